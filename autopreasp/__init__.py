@@ -1,0 +1,49 @@
+"""Measure pre-aspiration and voice onset time, and write the results into TextGrids."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from autopreasp.errors import AutopreaspError, InputError
+from autopreasp.version import __version__
+
+if TYPE_CHECKING:
+    from autopreasp.api import Result, measure
+    from autopreasp.batch import measure_files
+    from autopreasp.evaluation import evaluate
+    from autopreasp.exporting import export
+    from autopreasp.report import write_report
+    from autopreasp.training import train
+
+# Imported on first use: `autopreasp --help` and a click in Praat must not pay for pandas or torch.
+_HOMES = {
+    "measure": "api",
+    "Result": "api",
+    "measure_files": "batch",
+    "export": "exporting",
+    "train": "training",
+    "evaluate": "evaluation",
+    "write_report": "report",
+}
+
+__all__ = [
+    "AutopreaspError",
+    "InputError",
+    "Result",
+    "__version__",
+    "evaluate",
+    "export",
+    "measure",
+    "measure_files",
+    "train",
+    "write_report",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'autopreasp' has no attribute {name!r}")
+    return getattr(import_module(f"autopreasp.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
