@@ -1,6 +1,6 @@
 """The frozen types that every layer shares. Times are in seconds, on the recording's own time axis."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, get_args
 
@@ -11,6 +11,7 @@ Measure = Literal["preaspiration", "vot"]
 Status = Literal["present", "absent", "unmeasurable"]
 Manner = Literal["stop", "affricate", "fricative", ""]
 Place = Literal["labial", "coronal", "dorsal", ""]
+Position = Literal["initial", "medial", "final", ""]
 Span = Literal["duration", "breathy", "total", "closure"]
 
 MEASURES: tuple[Measure, ...] = get_args(Measure)
@@ -22,14 +23,47 @@ class Interval(NamedTuple):
     end: float
     label: str = ""
 
+    @property
+    def middle(self) -> float:
+        return (self.start + self.end) / 2
+
 
 @dataclass(frozen=True)
 class Tier:
     """A TextGrid tier. On a point tier, each interval's start equals its end."""
 
     name: str
+    start: float
+    end: float
     intervals: tuple[Interval, ...]
     points: bool = False
+
+    @classmethod
+    def filled(cls, name: str, start: float, end: float, intervals: Iterable[Interval]) -> "Tier":
+        """An interval tier of non-overlapping `intervals`, with empty ones in the gaps, as Praat requires."""
+        whole: list[Interval] = []
+        reached = start
+        for interval in sorted(intervals):
+            if interval.start > reached:
+                whole.append(Interval(reached, interval.start))
+            whole.append(interval)
+            reached = interval.end
+        if reached < end:
+            whole.append(Interval(reached, end))
+        return cls(name, whole[0].start, whole[-1].end, tuple(whole))
+
+    @property
+    def labelled(self) -> list[Interval]:
+        return [interval for interval in self.intervals if interval.label.strip()]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A TextGrid."""
+
+    start: float
+    end: float
+    tiers: tuple[Tier, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,14 +98,13 @@ class Token:
     previous: Interval | None = None
     next: Interval | None = None
     word: Interval | None = None
-    speaker: str = ""
-    channel: int | None = None  # counted from 0; None leaves the choice to the reader
+    speaker: str = ""  # as the tier's name gives it
     is_window: bool = False
     manner: Manner = ""
     place: Place = ""
-    after_sonorant: bool = False  # `previous` is a vowel or sonorant (joined with any [h] after it)
+    after_sonorant: bool = False  # `previous` is a vowel or sonorant; an [h] may stand between it and `phone`
     before_vowel: bool = False
-    position: Literal["initial", "medial", "final", ""] = ""  # in the word
+    position: Position = ""  # in the word
     in_cluster: bool = False
     stress: str = ""  # of the vowel before (pre-aspiration) or after (VOT): "0", "1" or "2"
 
@@ -96,6 +129,7 @@ class Measurement:
     probability: float | None = None  # None from a model that does not decide presence
     bounds: Mapping[Span, tuple[float, float]] = field(default_factory=dict)  # 90% intervals, in seconds
     review: bool = False
+    person: Literal["", "accepted", "changed"] = ""  # what a person did to it in the TextGrid
 
     @classmethod
     def unmeasurable(cls, token: Token, reason: str) -> "Measurement":
@@ -119,6 +153,7 @@ class Example:
     """A token with a person's measurement of it, and enough audio around it to train or test any model."""
 
     file: str
+    speaker: str
     audio: Audio
     truth: Measurement
 
@@ -130,3 +165,18 @@ class Model:
     card: Mapping[str, Any]
     arrays: Mapping[str, NDArray[Any]] = field(default_factory=dict)
     network: bytes = b""  # an ONNX graph
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which tokens of a TextGrid to take. An empty filter lets every token through."""
+
+    measures: tuple[Measure, ...] = ("preaspiration",)
+    tier: str | None = None  # the phone tier's name or number
+    windows: str | None = None  # a tier of search windows, in place of phones
+    consonants: tuple[str, ...] = ()
+    labels: str | None = None  # a label set's name or file
+    words: tuple[str, ...] = ()
+    stress: tuple[str, ...] = ()
+    position: tuple[str, ...] = ()
+    between: tuple[float, float] | None = None

@@ -1,0 +1,57 @@
+"""The decoder: where each of several ordered landmarks lies, given a score for each at every millisecond."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Scores = NDArray[np.float64]
+IMPOSSIBLE = -1e4
+
+
+class Link(NamedTuple):
+    """A landmark, and the span that leads to it from the landmark before."""
+
+    scores: Scores  # log weight of the landmark at each time
+    shortest: int = 1  # the span's least length
+    inside: Scores | None = None  # log weight that each millisecond of the span adds
+
+
+class Estimate(NamedTuple):
+    """A posterior's 5th, 50th and 95th percentiles, in frames."""
+
+    low: float
+    median: float
+    high: float
+
+
+def posteriors(links: Sequence[Link]) -> Scores:
+    """Forward-backward over all orderly placements. Returns landmarks by times, each row summing to 1."""
+    scores = np.array([link.scores for link in links])
+    for index, link in enumerate(links):
+        if index and link.inside is not None:
+            # A span's sum is a difference of running sums, so it folds into the landmarks at its two ends.
+            running = link.inside.cumsum() - link.inside
+            scores[index] += running
+            scores[index - 1] -= running
+    forward, backward = scores.copy(), np.zeros_like(scores)
+    for index in range(1, len(links)):
+        gap = links[index].shortest
+        forward[index, :gap] += IMPOSSIBLE
+        forward[index, gap:] += np.logaddexp.accumulate(forward[index - 1, :-gap])
+    for index in range(len(links) - 1, 0, -1):
+        gap = links[index].shortest
+        backward[index - 1, -gap:] = IMPOSSIBLE
+        backward[index - 1, :-gap] = np.logaddexp.accumulate((scores[index] + backward[index])[: gap - 1 : -1])[::-1]
+    total = forward + backward
+    weights = np.exp(np.maximum(total - total.max(axis=1, keepdims=True), -60))
+    return weights / weights.sum(axis=1, keepdims=True)
+
+
+def estimate(posterior: Scores) -> Estimate:
+    """Frame `i` holds the mass from `i - 0.5` to `i + 0.5`, so percentiles fall between frames."""
+    cumulative = posterior.cumsum()
+    wanted = cumulative[-1] * np.array([0.05, 0.5, 0.95])
+    frames = cumulative.searchsorted(wanted)
+    return Estimate(*(frames + 0.5 - (cumulative[frames] - wanted) / posterior[frames]).tolist())

@@ -1,0 +1,59 @@
+"""What an aligner's interval says about where a consonant's landmarks lie: little nearby, and much far away."""
+
+import numpy as np
+
+from autopreasp.detectors.chain import IMPOSSIBLE, Scores
+from autopreasp.records import Token
+
+LONGEST_PHONE = 0.6  # seconds; of a longer interval only the edge beside the vowel is searched
+
+
+def search_window(token: Token) -> tuple[float, float]:
+    start, end = token.phone.start, token.phone.end
+    if token.is_window:
+        return start, end + (0.25 if token.measure == "preaspiration" else 0)  # the release may lie outside
+    if token.measure == "vot" and (end - start > LONGEST_PHONE or not token.after_sonorant):
+        return max(start - 0.15, end - 0.45), end + 0.15
+    last = min(end, start + LONGEST_PHONE) + 0.2
+    if token.manner == "fricative":
+        last = min(last, start + 0.3)
+    return start - (0.42 if token.previous is None or token.previous.start < start - 0.2 else 0.3), last
+
+
+def _outside(clock: Scores, first: float, last: float, before: float, after: float) -> Scores:
+    """No cost between two times, and one nat for every `before` or `after` seconds beyond them."""
+    return np.minimum(np.minimum((clock - first) / before, (last - clock) / after), 0)
+
+
+def inside_window(token: Token, clock: Scores) -> Scores | float:
+    if not token.is_window:
+        return 0.0
+    return np.where((clock >= token.phone.start) & (clock <= token.phone.end), 0, IMPOSSIBLE)
+
+
+def onset_hint(token: Token, clock: Scores) -> Scores | float:
+    """Pre-aspiration may have been given to the vowel or to the consonant, so the onset can be anywhere in it."""
+    if token.is_window:
+        return inside_window(token, clock)
+    start, end = token.phone.start, token.phone.end
+    if token.manner == "fricative":
+        end = min(end, start + 0.15)
+    hint = _outside(clock, start - 0.02, end - 0.02, 0.03, 0.02)
+    if token.previous:  # earlier than the vowel, it would be another consonant's onset
+        hint += _outside(clock, token.previous.start + 0.02, np.inf, 0.025, 1)
+    return hint
+
+
+def burst_hint(token: Token, clock: Scores) -> Scores | float:
+    if token.is_window:
+        return inside_window(token, clock) if token.measure == "vot" else 0.0
+    start, end = token.phone.start, token.phone.end
+    if token.before_vowel:
+        return _outside(clock, max(start, end - 0.15), end + 0.01, 0.03, 0.025)
+    return _outside(clock, start + 0.02, end + 0.03, 0.04, 0.05 if token.next is None else 0.02)
+
+
+def voicing_hint(token: Token, clock: Scores) -> Scores | float:
+    if token.is_window:
+        return inside_window(token, clock)
+    return _outside(clock, token.phone.end - 0.03, token.phone.end + 0.06, 0.03, 0.03)

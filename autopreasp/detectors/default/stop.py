@@ -1,0 +1,104 @@
+"""Decoding one consonant: all its landmarks at once, so that its two measures cannot contradict each other."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from autopreasp.detectors.chain import IMPOSSIBLE, Estimate, Link, Scores, estimate, posteriors
+from autopreasp.detectors.default import hints
+from autopreasp.detectors.default.outputs import Output
+from autopreasp.records import Token
+
+SHORTEST_MS = 3
+_INSIDE_WEIGHT = 0.04  # neighbouring milliseconds say the same thing, so each counts for little
+_UNSEEN = -11.0  # log rate of a landmark that leaves no trace, such as the burst of an unreleased stop
+_NEAR_MS = 20
+
+
+@dataclass
+class Stop:
+    """Times are in milliseconds from the start of the scores."""
+
+    landmarks: dict[Output, Estimate] = field(default_factory=dict)  # the consonant's onset is under CLOSURE
+    evidence: dict[Output, float] = field(default_factory=dict)  # how many such landmarks the network sees there
+    odds: dict[Output, float] = field(default_factory=dict)  # as probabilities
+
+
+def decode(token: Token, scores: Scores, clock: Scores) -> Stop:
+    """`scores` is outputs by milliseconds, and `clock` holds each millisecond's time."""
+    stop = Stop()
+    rates = {landmark: scores[landmark] for landmark in (Output.VOICELESS_ONSET, Output.BURST, Output.VOICING)}
+    links: dict[Output, Link] = {}
+    if token.after_sonorant:
+        rates[Output.CLOSURE] = _onset_rate(token, scores)
+        links[Output.CLOSURE] = Link(rates[Output.CLOSURE] + hints.onset_hint(token, clock))
+    if token.manner != "fricative":
+        burst = np.maximum(rates[Output.BURST], _UNSEEN) + hints.burst_hint(token, clock)
+        links[Output.BURST] = Link(burst, SHORTEST_MS, _inside(scores[Output.IN_CLOSURE]))
+    if token.before_vowel:
+        voicing = np.maximum(rates[Output.VOICING], _UNSEEN) + hints.voicing_hint(token, clock)
+        links[Output.VOICING] = Link(voicing, 2, _inside(scores[Output.IN_LAG]))
+
+    found = dict(zip(links, posteriors(list(links.values())), strict=True))
+    for landmark, posterior in found.items():
+        _record(stop, landmark, estimate(posterior), rates[landmark])
+    if token.after_sonorant:
+        _before_onset(stop, token, scores, clock, found[Output.CLOSURE])
+    if token.before_vowel:
+        _before_burst(stop, token, scores, clock, found[Output.BURST])
+    return stop
+
+
+def _onset_rate(token: Token, scores: Scores) -> Scores:
+    """Stops are sometimes spirantised, and fricatives hardened, so the other kind of onset keeps a small share."""
+    closure, frication = {"fricative": (-4, 0), "": (0, 0)}.get(token.manner, (0, -5))
+    return np.logaddexp(scores[Output.CLOSURE] + closure, scores[Output.FRICATION] + frication)
+
+
+def _before_onset(stop: Stop, token: Token, scores: Scores, clock: Scores, onset: Scores) -> None:
+    for odds in (Output.IS_PREASPIRATED, Output.IS_BREATHY):
+        stop.odds[odds] = float(onset @ _sigmoid(scores[odds]))
+    end = min(int(stop.landmarks[Output.CLOSURE].high) + 3 * _NEAR_MS, len(clock))
+    scores, window = scores[:, :end], hints.inside_window(token, clock[:end])
+    links = {Output.BREATHY_ONSET: Link(scores[Output.BREATHY_ONSET])}
+    last = Link(np.log(onset[:end]), SHORTEST_MS, _inside(scores[Output.IN_BREATHY]))
+    if stop.odds[Output.IS_PREASPIRATED] >= PRESENT:
+        links[Output.VOICELESS_ONSET] = last._replace(scores=scores[Output.VOICELESS_ONSET] + window)
+        last = last._replace(inside=_inside(scores[Output.IN_VOICELESS]))
+    links[Output.CLOSURE] = last
+    for landmark, posterior in zip(links, posteriors(list(links.values())), strict=True):
+        if landmark == Output.CLOSURE:
+            stop.landmarks[landmark] = estimate(posterior) if len(links) > 2 else stop.landmarks[landmark]
+        else:
+            _record(stop, landmark, estimate(posterior), scores[landmark])
+
+
+PRESENT = 0.5
+
+
+def _before_burst(stop: Stop, token: Token, scores: Scores, clock: Scores, burst: Scores) -> None:
+    stop.odds[Output.IS_PREVOICED] = float(burst @ _sigmoid(scores[Output.IS_PREVOICED]))
+    if stop.odds[Output.IS_PREVOICED] < 0.5:
+        return
+    onset = scores[Output.PREVOICING] + hints.inside_window(token, clock)
+    if closure := stop.landmarks.get(Output.CLOSURE):
+        # Voice that never stops counts from the start of the closure.
+        onset[: int(closure.median) + 1] = IMPOSSIBLE
+        onset[min(int(closure.median) + 1, len(onset) - 1)] = np.log(0.1)
+    links = [Link(onset), Link(np.log(burst), SHORTEST_MS, _inside(scores[Output.IN_PREVOICING]))]
+    _record(stop, Output.PREVOICING, estimate(posteriors(links)[0]), scores[Output.PREVOICING])
+
+
+def _record(stop: Stop, landmark: Output, where: Estimate, log_rates: Scores) -> None:
+    stop.landmarks[landmark] = where
+    near = slice(max(round(where.median) - _NEAR_MS, 0), round(where.median) + _NEAR_MS)
+    stop.evidence[landmark] = float(np.exp(log_rates[near]).sum())
+
+
+def _inside(log_odds: Scores) -> Scores:
+    """A span pays for each millisecond that does not look like its inside, and gains nothing from the rest."""
+    return _INSIDE_WEIGHT * np.minimum(log_odds, 0)
+
+
+def _sigmoid(log_odds: Scores) -> Scores:
+    return 0.5 + 0.5 * np.tanh(log_odds / 2)

@@ -1,0 +1,87 @@
+"""From a decoded consonant to what is reported: a status, times, 90% intervals, and whether to look."""
+
+from collections.abc import Mapping
+from math import hypot
+
+from autopreasp.detectors.chain import Estimate
+from autopreasp.detectors.default.outputs import Output
+from autopreasp.detectors.default.stop import Stop
+from autopreasp.records import Measurement, Span, Token
+
+_NO_TRACE = 0.003  # less evidence than this for a landmark, and its time would be a guess
+_NO_BURST = 0.05
+_FAINT = 0.25
+_UNDECIDED = (0.1, 0.9)
+
+
+def preaspiration(token: Token, stop: Stop, zero: float, calibration: Mapping[str, float]) -> Measurement:
+    """`zero` is the time of the stop's millisecond 0."""
+    if stop.evidence[Output.CLOSURE] < _NO_TRACE:
+        return Measurement.unmeasurable(token, "no consonant onset was found")
+    probability = stop.odds[Output.IS_PREASPIRATED]
+    present = Output.VOICELESS_ONSET in stop.landmarks
+    end = stop.landmarks[Output.CLOSURE]
+    start = stop.landmarks[Output.VOICELESS_ONSET] if present else end
+    breathy = stop.landmarks[Output.BREATHY_ONSET] if stop.odds[Output.IS_BREATHY] >= (0.1 if present else 0.5) else None
+    release = stop.landmarks[Output.BURST] if stop.evidence.get(Output.BURST, 0) >= _NO_BURST else None
+    if breathy and breathy.median > start.median - 1:
+        breathy = None
+    if release and release.median < end.median + 1:
+        release = None
+
+    spans: dict[Span, tuple[Estimate | None, Estimate | None]] = {
+        "duration": (start if present else None, end),
+        "breathy": (breathy, start),
+        "total": (breathy or (start if present else None), end),
+        "closure": (end, release),
+    }
+    bounds = {span: _bounds(a, b, calibration[span]) for span, (a, b) in spans.items() if a and b}
+    low, high = bounds.get("duration", (0, 0))
+    faint = min(stop.evidence[Output.CLOSURE], stop.evidence.get(Output.VOICELESS_ONSET, 1)) < _FAINT
+    return Measurement(
+        token,
+        "present" if present else "absent",
+        reason="breathy only" if breathy and not present else "",
+        start=_seconds(start, zero),
+        end=_seconds(end, zero),
+        breathy_start=breathy and _seconds(breathy, zero),
+        release=release and _seconds(release, zero),
+        probability=probability,
+        bounds=bounds,
+        review=faint or _UNDECIDED[0] < probability < _UNDECIDED[1] or high - low > calibration["review_width"],
+    )
+
+
+def vot(token: Token, stop: Stop, zero: float, calibration: Mapping[str, float]) -> Measurement:
+    evidence = stop.evidence[Output.BURST]
+    if evidence < _NO_BURST:
+        return Measurement.unmeasurable(token, "no burst was found")
+    prevoiced = Output.PREVOICING in stop.landmarks
+    if not prevoiced and stop.evidence[Output.VOICING] < _NO_TRACE:
+        return Measurement.unmeasurable(token, "no onset of voicing was found")
+    landmark = Output.PREVOICING if prevoiced else Output.VOICING
+    burst, voicing = stop.landmarks[Output.BURST], stop.landmarks[landmark]
+    low, high = _bounds(*((voicing, burst) if prevoiced else (burst, voicing)), calibration["vot"])
+    unsure_of_sign = _UNDECIDED[0] < stop.odds[Output.IS_PREVOICED] < _UNDECIDED[1]
+    faint = min(evidence, stop.evidence[landmark]) < _FAINT
+    return Measurement(
+        token,
+        "present",
+        start=_seconds(burst, zero),
+        end=_seconds(voicing, zero),
+        probability=min(evidence, 1.0),
+        bounds={"duration": (-high, -low) if prevoiced else (low, high)},
+        review=faint or unsure_of_sign or high - low > calibration["review_width"],
+    )
+
+
+def _seconds(where: Estimate, zero: float) -> float:
+    return round(zero + where.median / 1000, 4)
+
+
+def _bounds(first: Estimate, last: Estimate, scale: float) -> tuple[float, float]:
+    """Two landmarks' errors add in quadrature; `scale` was fitted on unseen speakers so that 90% fall inside."""
+    length = last.median - first.median
+    shorter = hypot(first.high - first.median, last.median - last.low)
+    longer = hypot(first.median - first.low, last.high - last.median)
+    return max(length - scale * shorter, 0) / 1000, (length + scale * longer) / 1000

@@ -1,0 +1,93 @@
+"""The default network's input: level-free log spectra and periodicity, one row every 2 ms of 16 kHz audio."""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+Frames = NDArray[np.float32]
+
+RATE = 16_000
+MILLISECOND = RATE // 1000
+STEP_MS = 2
+BLOCK = 8 * MILLISECOND  # the network's coarsest step; audio is padded to whole blocks
+
+SHORT, SHORT_FFT, SHORT_BANDS = 5 * MILLISECOND, 96, 20  # resolves bursts and single glottal pulses
+LONG, LONG_BANDS = 32 * MILLISECOND, 36  # resolves harmonics
+PERIODICITY_BANDS_HZ = ((70, 1000), (1000, 3500))
+BANDS = 2 * SHORT_BANDS + LONG_BANDS
+WIDTH = BANDS + len(PERIODICITY_BANDS_HZ)
+FLOOR = 3e-7  # of the local level: low enough for any room, and above the rounding noise of a quiet 16-bit file
+
+
+def _mel_filters(size: int, bands: int, lowest_hz: float) -> Frames:
+    """Triangular filters, bins by bands; none is narrower than a bin."""
+    hertz = np.fft.rfftfreq(size, 1 / RATE)
+    edges = 700 * (np.geomspace(1 + lowest_hz / 700, 1 + 7600 / 700, bands) - 1)
+    widths = np.maximum(np.gradient(edges), hertz[1])
+    filters = np.maximum(1 - np.abs(hertz[:, None] - edges) / widths, 0)
+    return (filters / filters.sum(axis=0)).astype(np.float32)
+
+
+def _window(size: int) -> Frames:
+    window = np.hanning(size + 2)[1:-1]
+    return (window / np.linalg.norm(window)).astype(np.float32)
+
+
+def _short_transform() -> Frames:
+    """The windowed Fourier basis, cosines then sines: for so short a window a product beats an FFT."""
+    basis = np.fft.rfft(np.eye(SHORT) * _window(SHORT), SHORT_FFT)
+    return np.hstack([basis.real, basis.imag]).astype(np.float32)
+
+
+def _lag_cosines(low_hz: float, high_hz: float) -> tuple[slice, Frames]:
+    """The bins of a band, and the matrix that turns them into an autocorrelation at periods of 2 to 14 ms."""
+    hertz = np.fft.rfftfreq(LONG, 1 / RATE)
+    bins = slice(*np.searchsorted(hertz, (low_hz, high_hz)))
+    periods = np.arange(0.002, 0.014, 0.2 / high_hz)
+    return bins, np.cos(2 * np.pi * hertz[bins, None] * periods).astype(np.float32)
+
+
+_SHORT_TRANSFORM = _short_transform()
+_SHORT_FILTERS = np.tile(_mel_filters(SHORT_FFT, SHORT_BANDS, 100), (2, 1))
+_LONG_WINDOW = _window(LONG)
+_LONG_FILTERS = _mel_filters(LONG, LONG_BANDS, 80)
+_LAGS = [_lag_cosines(*band) for band in PERIODICITY_BANDS_HZ]
+_LEVEL_WINDOW = np.hanning(151).astype(np.float32)  # 600 ms
+
+
+def network_input(samples: Frames) -> Frames:
+    """Steps by `WIDTH` features. Step `i` describes milliseconds `2 i` and `2 i + 1`.
+
+    Energies are relative to the level of the surrounding speech, so the recording level changes nothing.
+    """
+    length = len(samples) + -len(samples) % BLOCK
+    padded = np.zeros(length + LONG, np.float32)
+    padded[LONG // 2 : LONG // 2 + len(samples)] = samples
+    steps = length // (STEP_MS * MILLISECOND)
+
+    short = sliding_window_view(padded[(LONG - SHORT) // 2 :], SHORT)[::MILLISECOND][: steps * STEP_MS]
+    short_bands = np.square(np.ascontiguousarray(short) @ _SHORT_TRANSFORM) @ _SHORT_FILTERS
+
+    # The long window changes slowly, so it is taken at every other step and interpolated.
+    long = sliding_window_view(padded, LONG)[:: 2 * STEP_MS * MILLISECOND]
+    magnitude = np.abs(np.fft.rfft(long * _LONG_WINDOW))
+    long_bands = np.square(magnitude) @ _LONG_FILTERS
+    slow = np.column_stack(
+        [_local_level(long_bands), long_bands, *(_periodicity(magnitude[:, bins], lags) for bins, lags in _LAGS)]
+    )
+    slow = np.stack([slow[:-1], (slow[:-1] + slow[1:]) / 2], axis=1).reshape(steps, -1)
+
+    features = np.hstack([short_bands.reshape(steps, -1), slow[:, 1:]])
+    features[:, :BANDS] = (np.log(features[:, :BANDS] / slow[:, :1] + FLOOR) + 6) / 4
+    return features
+
+
+def _local_level(bands: Frames) -> Frames:
+    energy = bands[:, 3:].mean(axis=1)  # the lowest bands hold hum and rumble
+    half = len(_LEVEL_WINDOW) // 2
+    weighted = np.convolve(energy, _LEVEL_WINDOW)[half : half + len(energy)]
+    return weighted / half + np.float32(1e-20)
+
+
+def _periodicity(magnitude: Frames, lags: Frames) -> Frames:
+    return 4 * (magnitude @ lags).max(axis=1) / (magnitude.sum(axis=1) + np.float32(1e-12)) - 1

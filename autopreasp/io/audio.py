@@ -1,0 +1,144 @@
+"""Recordings, read a slice at a time so that length costs no memory."""
+
+import re
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import parselmouth
+import soundfile
+from numpy.typing import ArrayLike, NDArray
+from parselmouth.praat import call
+
+from autopreasp.errors import InputError
+from autopreasp.io.praat import first_line
+from autopreasp.records import Audio
+
+SUFFIXES = (".wav", ".flac", ".aiff", ".aif", ".aifc", ".sph", ".nist", ".au", ".caf", ".w64", ".ogg", ".opus", ".mp3")
+LOWEST_RATE = 4000
+MOST_CHANNELS = 64
+_RESAMPLING_MARGIN = 0.01  # seconds; a resampler rings at the edges of what it is given
+_CUT_OFF = re.compile(r"(?:data|SSND) *: (\d+) \(should be (\d+)\)")
+_STREAMED_SIZE = 0x7FFF0000  # programs that write to a pipe declare a huge size, as they cannot know the true one
+
+
+@dataclass(frozen=True)
+class Recording:
+    name: str
+    rate: float
+    length: int  # in frames
+    channels: int
+    frames: Callable[[int, int], NDArray[np.float32]]  # first and last frame -> frames by channels
+    start: float = 0.0
+
+    def __post_init__(self) -> None:
+        if not self.length:
+            raise InputError(f"{self.name} holds no sound. Export the recording again.")
+        if not self.rate >= LOWEST_RATE:
+            raise InputError(f"{self.name} is sampled at {self.rate:g} Hz; speech needs at least {LOWEST_RATE} Hz.")
+
+    @property
+    def end(self) -> float:
+        return self.start + self.length / self.rate
+
+    def frame_at(self, time: float) -> int:
+        return min(max(round((time - self.start) * self.rate), 0), self.length)
+
+    def power(self, start: float, end: float) -> NDArray[np.float32]:
+        """Each channel's power between two times."""
+        first, last = self.frame_at(start), self.frame_at(end)
+        return _power(self.frames(first, last)) if last > first else np.zeros(self.channels, np.float32)
+
+    def read(self, start: float, end: float, rate: int, channel: int | None = None) -> Audio:
+        """One channel between two times, as far as the recording goes.
+
+        With no channel named, the loudest is taken: mixing could cancel the speech, or add a dead channel's noise.
+        """
+        margin = 0 if rate == self.rate else _RESAMPLING_MARGIN
+        first, last = self.frame_at(start - margin), self.frame_at(end + margin)
+        frames = self.frames(first, last) if last > first else np.zeros((0, 1), np.float32)
+        if channel is None or not len(frames):
+            channel = int(_power(frames).argmax()) if frames.shape[1] > 1 else 0
+        samples = np.ascontiguousarray(frames[:, channel])
+        if margin:
+            import soxr
+
+            samples = soxr.resample(samples, self.rate, rate)
+        return Audio(samples, rate, self.start + first / self.rate).between(start, end)
+
+
+def _power(frames: NDArray[np.float32]) -> NDArray[np.float32]:
+    return np.nan_to_num([channel.var() for channel in frames[::4].T])
+
+
+@contextmanager
+def open_recording(path: Path) -> Iterator[Recording]:
+    if not path.is_file():
+        raise InputError(f"{path} does not exist. Check the path.")
+    try:
+        if path.suffix.lower() == ".sound":
+            yield from_parselmouth(parselmouth.read(str(path)), str(path))
+        elif path.suffix.lower() == ".mp3":
+            yield _open_mp3(path)
+        else:
+            with soundfile.SoundFile(path) as file:
+                yield _from_soundfile(file, path)
+    except (soundfile.SoundFileError, parselmouth.PraatError) as error:
+        raise InputError(
+            f"{path} is damaged or is not a sound file ({first_line(error)}). Export it again as WAV or FLAC."
+        ) from error
+
+
+def _from_soundfile(file: soundfile.SoundFile, path: Path) -> Recording:
+    sizes = _CUT_OFF.search(file.extra_info)
+    if sizes and int(sizes[2]) + 64 < int(sizes[1]) < _STREAMED_SIZE:
+        raise InputError(
+            f"{path} is cut off: it holds {sizes[2]} of its {sizes[1]} bytes of sound. Copy or export it again."
+        )
+
+    def frames(first: int, last: int) -> NDArray[np.float32]:
+        file.seek(first)
+        return file.read(last - first, dtype="float32", always_2d=True)
+
+    return Recording(str(path), file.samplerate, file.frames, file.channels, frames)
+
+
+def _open_mp3(path: Path) -> Recording:
+    """Decoders disagree by tens of milliseconds about where an MP3 starts, and the times must be Praat's."""
+    with warnings.catch_warnings(action="ignore", category=parselmouth.PraatWarning):
+        sound = call("Open long sound file", str(path))
+    rate, length = call(sound, "Get sampling frequency"), call(sound, "Get number of samples")
+
+    def frames(first: int, last: int) -> NDArray[np.float32]:
+        return call(sound, "Extract part", first / rate, last / rate, True).values.T.astype(np.float32)
+
+    return Recording(str(path), rate, length, frames(0, min(length, 64)).shape[1], frames)
+
+
+def from_parselmouth(sound: parselmouth.Sound, name: str = "The Sound") -> Recording:
+    return from_array(sound.values.T, sound.sampling_frequency, name, start=sound.x1 - sound.dx / 2)
+
+
+def from_array(samples: ArrayLike, rate: float, name: str = "The array", *, start: float = 0.0) -> Recording:
+    """Samples as one channel, or as a matrix whose longer side is time."""
+    array = np.asarray(samples)
+    if array.ndim == 1:
+        array = array[:, None]
+    if array.ndim != 2 or array.dtype.kind not in "fiu" or min(array.shape) > MOST_CHANNELS:
+        raise InputError(
+            f"{name} has shape {array.shape} and type {array.dtype}. "
+            f"Give real samples, as one row or in up to {MOST_CHANNELS} channels."
+        )
+    if array.shape[1] > array.shape[0] > 0:
+        array = array.T
+    zero = (np.iinfo(array.dtype).max + 1) // 2 if array.dtype.kind == "u" else 0
+    scale = 2.0 ** (8 * array.itemsize - 1) if array.dtype.kind in "iu" else 1.0
+
+    def frames(first: int, last: int) -> NDArray[np.float32]:
+        return (array[first:last].astype(np.float32) - zero) / scale
+
+    rate = round(rate) if abs(rate - round(rate)) < 1e-6 else rate  # Praat stores the sampling period
+    return Recording(name, rate, len(array), array.shape[1], frames, round(start, 9) + 0.0)

@@ -1,0 +1,1 @@
+"""Measurements as intervals on tiers, and back."""

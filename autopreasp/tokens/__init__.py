@@ -1,0 +1,1 @@
+"""From a TextGrid to the tokens that are to be measured."""

@@ -1,0 +1,1 @@
+"""Training the default network. Needs the `train` extra."""

@@ -1,0 +1,77 @@
+"""A labelled token in the form that training edits: samples, and times in milliseconds from the first of them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from autopreasp.detectors.default.outputs import Output
+from autopreasp.features.spectra import MILLISECOND, RATE, Frames
+from autopreasp.records import Example, Measure
+
+
+@dataclass(frozen=True)
+class Clip:
+    samples: Frames
+    measure: Measure
+    onset: Output  # the landmark at which the consonant begins: CLOSURE or FRICATION
+    times: dict[Output, float]  # empty where only the status is known
+    phone: tuple[float, float]  # the aligner's guess
+    zone: tuple[float, float]  # where no landmark of another token can lie
+    present: bool
+    breathy: bool | None  # None where nobody said
+    quiet_around: bool = False  # no other consonant of the recording is pre-aspirated
+    released: bool = True
+
+    @classmethod
+    def of(cls, example: Example, *, marks_breathy: bool = True, quiet_around: bool = False) -> "Clip":
+        truth, token, audio = example.truth, example.truth.token, example.audio
+        assert audio.rate == RATE
+        onset = Output.FRICATION if token.manner == "fricative" else Output.CLOSURE
+        if token.measure == "vot":
+            prevoiced = (truth.length() or 0) < 0
+            seconds = {Output.BURST: truth.start, Output.PREVOICING if prevoiced else Output.VOICING: truth.end}
+        else:
+            seconds = {
+                Output.BREATHY_ONSET: truth.breathy_start,
+                Output.VOICELESS_ONSET: truth.start if truth.status == "present" else None,
+                onset: truth.end,
+                Output.BURST: truth.release,
+            }
+
+        def ms(time: float) -> float:
+            return 1000 * (time - audio.start)
+
+        times = {landmark: ms(time) for landmark, time in seconds.items() if time is not None}
+        start, end = ms(token.phone.start), ms(token.phone.end)
+        if token.measure == "vot":
+            zone = start - 10, end + 50
+        else:
+            zone = max(ms(token.previous.start) - 30, start - 300) if token.previous else start, end + 30
+        if times:
+            zone = min(zone[0], min(times.values()) - 50), max(zone[1], max(times.values()) + 50)
+        breathy = Output.BREATHY_ONSET in times if times and marks_breathy else None
+        present = truth.status == "present"
+        return cls(audio.samples, token.measure, onset, times, (start, end), zone, present, breathy, quiet_around)
+
+    @property
+    def length(self) -> float:
+        return len(self.samples) / MILLISECOND
+
+    def part(self, start: float, end: float) -> Frames:
+        return self.samples[at(start) : at(end)]
+
+    def moved(self, samples: Frames, move: Callable[[float], float]) -> "Clip":
+        """The same token on edited samples, where `move` gives each time's new place."""
+        return replace(
+            self,
+            samples=samples.astype(np.float32, copy=False),
+            times={landmark: move(time) for landmark, time in self.times.items()},
+            phone=(move(self.phone[0]), move(self.phone[1])),
+            zone=(move(self.zone[0]), move(self.zone[1])),
+        )
+
+
+def at(milliseconds: float) -> int:
+    """The sample at a time."""
+    return max(round(milliseconds * MILLISECOND), 0)

@@ -1,0 +1,108 @@
+"""Train the default network on the public corpora. The run is seeded, and resumes from its last checkpoint.
+
+The first part of the run learns from people's labels and from presumed statuses. The network then places the
+landmarks of the tokens that have only a status, and the rest of the run uses those model-labelled times too.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import click
+import corpora
+import numpy as np
+import torch
+from tqdm import tqdm
+
+from autopreasp.detectors.default import DefaultDetector
+from autopreasp.io.atomic import replacing
+from autopreasp.io.models import read_model, write_model
+from autopreasp.records import Example, Model
+from autopreasp.training.default.clips import Clip
+from autopreasp.training.default.fit import Batches, Source, Trainer
+from autopreasp.training.default.network import Network, to_onnx
+
+SELF_LABELLING_AT = 0.3
+CHECKPOINT_STEPS = 500
+
+
+def model_labelled(examples: Sequence[Example], detector: DefaultDetector) -> list[Example]:
+    """Each example with the model's times, where the model is sure of them and agrees with the presumed status."""
+    labelled = []
+    for example in examples:
+        found = detector.detect(example.audio, [example.truth.token])[0]
+        agrees = found.status == example.truth.status and not found.review
+        labelled.append(replace(example, truth=found) if agrees else example)
+    return labelled
+
+
+def source(examples: Sequence[Example], share: float, **options: bool) -> Source:
+    return Source([Clip.of(example, **options) for example in examples], [e.speaker for e in examples], share)
+
+
+def of_kind(examples: Sequence[Example], measure: str, *, fricative: bool = False) -> list[Example]:
+    tokens = ((example, example.truth.token) for example in examples)
+    return [e for e, token in tokens if token.measure == measure and (token.manner == "fricative") == fricative]
+
+
+def sources(data: dict[str, list[Example]]) -> list[Source]:
+    welsh, sentences = data["aberystwyth"], data["sentences"]
+    vots = of_kind(welsh, "vot")
+    presumed = {"marks_breathy": False, "quiet_around": True}
+    return [
+        source(of_kind(welsh, "preaspiration"), 0.46),
+        source(of_kind(welsh, "preaspiration", fricative=True), 0.065),
+        source([e for e in vots if e.truth.token.phone.label in "PTK"], 0.14),
+        source([e for e in vots if e.truth.token.phone.label in "BDG"], 0.05),
+        source(of_kind(sentences, "preaspiration"), 0.13, **presumed),
+        source(of_kind(sentences, "preaspiration", fricative=True), 0.035, **presumed),
+        source(of_kind(sentences, "vot"), 0.06, **presumed),
+        source(data["icelandic"], 0.03, marks_breathy=False),
+        source(data["vot-sentences"], 0.012),
+        source(data["vot-windows"], 0.018),
+    ]
+
+
+@click.command(help=__doc__)
+@click.option("--out", type=Path, required=True, help="The model's folder.")
+@click.option("--fold", type=click.IntRange(0, 3), help="Leave out this fold's speakers and a quarter of vot-windows.")
+@click.option("--without", multiple=True, type=click.Choice(["icelandic", "vot-sentences"]), help="Leave out a corpus.")
+@click.option("--steps", default=20_000, show_default=True)
+@click.option("--seed", default=0, show_default=True)
+def main(out: Path, fold: int | None, without: tuple[str, ...], steps: int, seed: int) -> None:
+    torch.set_num_threads(1)
+    torch.manual_seed(seed)
+    unseen = corpora.FOLDS[fold] if fold is not None else ()
+    data = {
+        "aberystwyth": [example for example in corpora.aberystwyth() if example.speaker not in unseen],
+        "sentences": list(corpora.sentences()),
+        "icelandic": list(corpora.icelandic()),
+        "vot-sentences": list(corpora.labelled_vot("vot-sentences")),
+        "vot-windows": [e for index, e in enumerate(corpora.labelled_vot("vot-windows")) if index % 4 != fold],
+    } | {corpus: [] for corpus in without}
+    card = {"kind": "default", "training": {"seed": seed, "steps": steps, "fold": fold, "without": without}}
+
+    trainer = Trainer(Network(), steps)
+    parts = [trainer.network, trainer.average, *trainer.optimisers]
+    checkpoint, teacher = out / "checkpoint.pt", out / "teacher"
+    if checkpoint.exists():
+        trainer.step, *states = torch.load(checkpoint, weights_only=True)
+        for part, state in zip(parts, states, strict=True):
+            part.load_state_dict(state)
+
+    switch = round(SELF_LABELLING_AT * steps / CHECKPOINT_STEPS) * CHECKPOINT_STEPS
+    with tqdm(total=steps, initial=trainer.step, unit="step", mininterval=5) as bar:
+        for until, folder in ((switch, teacher), (steps, out)):
+            if folder == out and switch:
+                detector = DefaultDetector(read_model(teacher))
+                data |= {corpus: model_labelled(data[corpus], detector) for corpus in ("sentences", "icelandic")}
+            while trainer.step < until:
+                batches = Batches(sources(data), np.random.default_rng([seed, trainer.step]))
+                network = trainer.run(batches.draw, min(trainer.step + CHECKPOINT_STEPS, until), lambda _: bar.update())
+                write_model(Model(card, network=to_onnx(network)), folder)
+                with replacing(checkpoint) as scratch:
+                    torch.save([trainer.step, *(part.state_dict() for part in parts)], scratch)
+
+
+if __name__ == "__main__":
+    main()
