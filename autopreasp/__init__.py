@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from autopreasp.batch import measure_files
     from autopreasp.evaluation import evaluate
     from autopreasp.exporting import export
+    from autopreasp.io.table import read_table
     from autopreasp.report import write_report
     from autopreasp.training import train
 
@@ -20,6 +21,7 @@ _HOMES = {
     "Result": "api",
     "measure_files": "batch",
     "export": "exporting",
+    "read_table": "io.table",
     "train": "training",
     "evaluate": "evaluation",
     "write_report": "report",
@@ -34,6 +36,7 @@ __all__ = [
     "export",
     "measure",
     "measure_files",
+    "read_table",
     "train",
     "write_report",
 ]

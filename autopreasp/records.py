@@ -1,7 +1,7 @@
 """The frozen types that every layer shares. Times are in seconds, on the recording's own time axis."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
@@ -135,14 +135,26 @@ class Measurement:
     def unmeasurable(cls, token: Token, reason: str) -> "Measurement":
         return cls(token, "unmeasurable", reason, review=True)
 
+    def without(self, span: str) -> "Measurement":
+        """The same, less a "breathy" or "closure" span that proved doubtful."""
+        dropped = ("closure",) if span == "closure" else ("breathy", "total")
+        rest = replace(
+            self, bounds={name: ends for name, ends in self.bounds.items() if name not in dropped}, review=True
+        )
+        if span == "closure":
+            return replace(rest, release=None)
+        return replace(rest, breathy_start=None, reason="" if self.status == "absent" else self.reason)
+
     def length(self, span: Span = "duration") -> float | None:
         """How long a span lasts, in seconds; None where its landmarks are not known."""
+        if span == "total":
+            voiceless = self.length() if self.token.measure == "preaspiration" else None
+            return None if voiceless is None else voiceless + (self.length("breathy") or 0)
         if span == "duration" and self.status == "absent":
             return 0.0
         first, last = {
             "duration": (self.start, self.end),
             "breathy": (self.breathy_start, self.start),
-            "total": (self.breathy_start, self.end),
             "closure": (self.end, self.release),
         }[span]
         return None if first is None or last is None else last - first

@@ -65,13 +65,17 @@ def labelled_vot(corpus: str) -> Iterator[Example]:
         row = rows[path.stem]
         for token in _anchored(tokens, row):
             burst = _burst_before(audio, float(row["start"])) if row["context"] == "prevoiced" else float(row["start"])
-            yield _example(path, row["speaker"], audio, Measurement(token, "present", start=burst, end=float(row["end"])))
+            yield _example(
+                path, row["speaker"], audio, Measurement(token, "present", start=burst, end=float(row["end"]))
+            )
 
 
 def _burst_before(audio: Audio, time: float) -> float:
     """`prevoiced` labels often run on to the vowel, so the burst is taken from the steepest rise near their end."""
     near = audio.between(time - 0.03, time + 0.008)
-    energy = np.log(np.square(np.diff(near.samples, 2))[: (len(near.samples) - 2) // 16 * 16].reshape(-1, 16).sum(1) + 1e-9)
+    energy = np.log(
+        np.square(np.diff(near.samples, 2))[: (len(near.samples) - 2) // 16 * 16].reshape(-1, 16).sum(1) + 1e-9
+    )
     rises = np.convolve(energy, [1, 1, 1, -1, -1, -1], "valid")
     return near.start + (rises.argmax() + 3) / 1000
 

@@ -19,5 +19,7 @@ class Detector(Protocol):
 
 @runtime_checkable
 class Scanner(Protocol):
+    rate: int
+
     def scan(self, audio: Audio, measures: Sequence[Measure]) -> list[Token]:
         """Find stops with no TextGrid. Those within half a second of a cut edge of `audio` may be missed."""

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-Frames = NDArray[np.float32]
+Frames = NDArray[np.floating]
 
 RATE = 16_000
 MILLISECOND = RATE // 1000

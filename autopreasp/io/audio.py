@@ -4,7 +4,7 @@ import re
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +21,8 @@ SUFFIXES = (".wav", ".flac", ".aiff", ".aif", ".aifc", ".sph", ".nist", ".au", "
 LOWEST_RATE = 4000
 MOST_CHANNELS = 64
 _RESAMPLING_MARGIN = 0.01  # seconds; a resampler rings at the edges of what it is given
+_MOST_MP3_DELAY, _MP3_WARM_UP = 4000, 12_000  # frames
+_LONGEST_MP3_SILENCE = 300  # seconds
 _CUT_OFF = re.compile(r"(?:data|SSND) *: (\d+) \(should be (\d+)\)")
 _STREAMED_SIZE = 0x7FFF0000  # programs that write to a pipe declare a huge size, as they cannot know the true one
 
@@ -81,11 +83,10 @@ def open_recording(path: Path) -> Iterator[Recording]:
     try:
         if path.suffix.lower() == ".sound":
             yield from_parselmouth(parselmouth.read(str(path)), str(path))
-        elif path.suffix.lower() == ".mp3":
-            yield _open_mp3(path)
         else:
             with soundfile.SoundFile(path) as file:
-                yield _from_soundfile(file, path)
+                recording = _from_soundfile(file, path)
+                yield _on_praats_clock(recording, path) if file.format == "MP3" else recording
     except (soundfile.SoundFileError, parselmouth.PraatError) as error:
         raise InputError(
             f"{path} is damaged or is not a sound file ({first_line(error)}). Export it again as WAV or FLAC."
@@ -106,16 +107,35 @@ def _from_soundfile(file: soundfile.SoundFile, path: Path) -> Recording:
     return Recording(str(path), file.samplerate, file.frames, file.channels, frames)
 
 
-def _open_mp3(path: Path) -> Recording:
-    """Decoders disagree by tens of milliseconds about where an MP3 starts, and the times must be Praat's."""
+def _on_praats_clock(recording: Recording, path: Path) -> Recording:
+    """Decoders disagree by tens of milliseconds about where an MP3 starts, and the times must be Praat's.
+
+    Praat's slices of an MP3 are exact only from the start of the file, so they serve only to find the offset.
+    """
     with warnings.catch_warnings(action="ignore", category=parselmouth.PraatWarning):
-        sound = call("Open long sound file", str(path))
-    rate, length = call(sound, "Get sampling frequency"), call(sound, "Get number of samples")
+        praats = call("Open long sound file", str(path))
+    rate = round(recording.rate)
+    seconds = (
+        recording.frames(first, min(first + rate, recording.length)) for first in range(0, recording.length, rate)
+    )
+    sounding = next((index for index, frames in enumerate(seconds) if np.abs(frames).max() > 1e-3), 0)
+    if sounding > _LONGEST_MP3_SILENCE:
+        raise InputError(f"{path} starts with {sounding} s of silence, too long to find its start. Export it as WAV.")
+    ours = recording.frames(sounding * rate, min((sounding + 2) * rate, recording.length))
+    theirs = call(praats, "Extract part", 0, sounding + 2, True).values[:, sounding * rate :].T
+    size = len(ours) + len(theirs)
+    match = np.fft.irfft(np.fft.rfft(theirs, size, axis=0) * np.fft.rfft(ours, size, axis=0).conj(), size, axis=0)
+    lags = np.arange(-_MOST_MP3_DELAY, _MOST_MP3_DELAY)
+    delay = int(lags[match.sum(axis=1).take(lags, mode="wrap").argmax()]) if ours.any() else 0
 
     def frames(first: int, last: int) -> NDArray[np.float32]:
-        return call(sound, "Extract part", first / rate, last / rate, True).values.T.astype(np.float32)
+        # After a jump, an MP3 decoder needs some frames before its output is right again.
+        warm = min(max(first - delay - _MP3_WARM_UP, 0), recording.length - 1)
+        read = recording.frames(warm, min(max(last - delay, warm + 1), recording.length))
+        missing = max(warm + delay - first, 0)
+        return np.pad(read, ((missing, last - first), (0, 0)))[first - delay - warm + missing :][: last - first]
 
-    return Recording(str(path), rate, length, frames(0, min(length, 64)).shape[1], frames)
+    return replace(recording, length=recording.length + delay, frames=frames)
 
 
 def from_parselmouth(sound: parselmouth.Sound, name: str = "The Sound") -> Recording:

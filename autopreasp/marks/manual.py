@@ -50,7 +50,9 @@ def read_manual(tier: Tier, annotation: Annotation, tokens: Sequence[Token], mea
     tokens = sorted((token for token in tokens if token.measure == measure), key=lambda token: token.phone)
     places = [token.phone for token in tokens]
     runs = find_runs(tier.intervals, annotation.role_of, measure)
-    attached, strays = attach(runs, places, lambda run: _PREASPIRATION_REACH if "pre-aspiration" in run.parts else _REACH)
+    attached, strays = attach(
+        runs, places, lambda run: _PREASPIRATION_REACH if "pre-aspiration" in run.parts else _REACH
+    )
     absences = (nearest(places, i.middle) for i in tier.labelled if annotation.role_of(i.label) == "absent")
     absent = {index for distance, index in absences if distance <= _PREASPIRATION_REACH and measure != "vot"}
 

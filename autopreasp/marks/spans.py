@@ -31,7 +31,7 @@ class Run:
         for role in ("pre-aspiration", "breathy", "prevoicing"):
             if role in self.parts:
                 return self.parts[role].end
-        return self.intervals[0].start
+        return min(self.parts.values()).start
 
     def measurement(self, token: Token) -> Measurement:
         if "prevoicing" in self.parts:
@@ -44,7 +44,7 @@ class Run:
             "present" if voiceless else "absent",
             reason="breathy only" if breathy and not voiceless else "",
             start=voiceless.start if voiceless else self.key_time,
-            end=self.key_time,
+            end=closure.start if closure and not voiceless else self.key_time,
             breathy_start=breathy.start if breathy else None,
             release=closure.end if closure else None,
         )

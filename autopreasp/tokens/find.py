@@ -31,10 +31,14 @@ def find_tokens(grid: Grid, selection: Selection, label_sets: Sequence[LabelSet]
     """Every selected token, speaker by speaker and in order of time."""
     found = Found([], Counter())
     if selection.windows is not None:
-        found.tokens.extend(_window_tokens(speaker_of(grid, named_tier(grid, selection.windows)), selection, label_sets))
+        found.tokens.extend(
+            _window_tokens(speaker_of(grid, named_tier(grid, selection.windows)), selection, label_sets)
+        )
     else:
         chosen = selection.tier
-        for speaker in find_speakers(grid, label_sets) if chosen is None else [speaker_of(grid, named_tier(grid, chosen))]:
+        for speaker in (
+            find_speakers(grid, label_sets) if chosen is None else [speaker_of(grid, named_tier(grid, chosen))]
+        ):
             tokens, label_set = _read_in_best_set(speaker, selection, label_sets)
             found.tokens.extend(tokens)
             found.unknown_labels.update(

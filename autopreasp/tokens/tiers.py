@@ -10,7 +10,7 @@ from autopreasp.records import Grid, Tier
 from autopreasp.tokens.labels import LabelSet, is_pause
 
 # In order of preference: a grid with both `phones` and `segments` is read from `phones`.
-_PHONE_NAMES = ("phones?|phons?|phonemes?|mau", "segments?|segs?")
+_PHONE_NAMES = ("phones?|phons?|phonemes?|mau", "segments?|segs?|ph")
 _WORD_NAMES = "words?|ort|ort-mau"
 _PHONE_SHARE = 0.7  # of its labels must be understood before a tier with another name counts as phones
 
@@ -52,7 +52,8 @@ def find_speakers(grid: Grid, label_sets: Sequence[LabelSet]) -> list[Speaker]:
         if found := [tier for tier in tiers if _speaker_name(tier, names) is not None]:
             break
     else:
-        found = [tier for tier in tiers if _holds_phones(tier, label_sets)]
+        others = [tier for tier in tiers if _speaker_name(tier, _WORD_NAMES) is None]
+        found = others if len(tiers) == 1 else [tier for tier in others if _holds_phones(tier, label_sets)]
     if not found:
         raise InputError(
             f"no phone tier was found among: {_choices(grid, grid.tiers)}. "
@@ -73,8 +74,6 @@ def _speaker_name(tier: Tier, endings: str) -> str | None:
 
 def _holds_phones(tier: Tier, label_sets: Sequence[LabelSet]) -> bool:
     labels = [interval.label for interval in tier.intervals if not is_pause(interval.label)]
-    if not labels or _speaker_name(tier, _WORD_NAMES) is not None:
-        return False
     for label_set in label_sets:
         kinds = [label_set(label).kind for label in labels]
         if "vowels" in kinds and kinds.count("") <= (1 - _PHONE_SHARE) * len(kinds) and len(set(kinds)) > 1:

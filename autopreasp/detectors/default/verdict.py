@@ -22,7 +22,9 @@ def preaspiration(token: Token, stop: Stop, zero: float, calibration: Mapping[st
     present = Output.VOICELESS_ONSET in stop.landmarks
     end = stop.landmarks[Output.CLOSURE]
     start = stop.landmarks[Output.VOICELESS_ONSET] if present else end
-    breathy = stop.landmarks[Output.BREATHY_ONSET] if stop.odds[Output.IS_BREATHY] >= (0.1 if present else 0.5) else None
+    breathy = (
+        stop.landmarks[Output.BREATHY_ONSET] if stop.odds[Output.IS_BREATHY] >= (0.1 if present else 0.5) else None
+    )
     release = stop.landmarks[Output.BURST] if stop.evidence.get(Output.BURST, 0) >= _NO_BURST else None
     if breathy and breathy.median > start.median - 1:
         breathy = None

@@ -100,11 +100,15 @@ class Channels:
 
     def _noise(self) -> np.ndarray:
         random = self.random
-        decibels = np.interp(_OCTAVES, np.linspace(-5, 3, 8), random.normal(0, 2.5, 8)) - random.uniform(0, 6) * _OCTAVES
+        decibels = (
+            np.interp(_OCTAVES, np.linspace(-5, 3, 8), random.normal(0, 2.5, 8)) - random.uniform(0, 6) * _OCTAVES
+        )
         samples = fft.irfft(fft.rfft(random.standard_normal(_CROP)) * noise.gain(1) ** decibels, _CROP)
         if random.random() < 0.2:
             samples *= noise.wander(_CROP, 6, 3, random)
         if random.random() < 0.15:
             mains = 2 * np.pi * random.choice([50, 60]) * np.arange(_CROP) / RATE
-            samples += samples.std() * sum(random.normal() / k * np.sin(k * mains + 6 * random.random()) for k in range(1, 6))
+            samples += samples.std() * sum(
+                random.normal() / k * np.sin(k * mains + 6 * random.random()) for k in range(1, 6)
+            )
         return fft.rfft(samples / samples.std()).astype(np.complex64)

@@ -82,7 +82,9 @@ def with_aspiration(clip: Clip, random: Generator) -> Clip:
     first, cut = at(start - breathy), at(start)
     length = at(breathy + voiceless + 12)
 
-    spectrum = noise.envelope(vowel) ** random.uniform(0.7, 1) * _colour(random) * noise.high_pass(random.uniform(300, 900))
+    spectrum = (
+        noise.envelope(vowel) ** random.uniform(0.7, 1) * _colour(random) * noise.high_pass(random.uniform(300, 900))
+    )
     breath = noise.shaped(spectrum, length, random) * noise.wander(length, 5, 2.5, random)
     breath *= level * noise.gain(random.uniform(-26, -10)) / noise.rms(breath)
     breath *= noise.ramp(length, -5, breathy * 0.7)
@@ -137,7 +139,9 @@ def without_aspiration(clip: Clip, random: Generator) -> Clip:
 
     shift = cut - 8 - resume
     moved = clip.moved(samples, lambda t: min(t, cut) if t < resume else max(t + shift, cut + 2))
-    times = {k: t for k, t in moved.times.items() if k == Output.BURST or (k == Output.BREATHY_ONSET and breathy_only)}
+    times: dict[Output, float] = {
+        k: t for k, t in moved.times.items() if k == Output.BURST or (k == Output.BREATHY_ONSET and breathy_only)
+    }
     breathy = breathy_only if clip.breathy is not None else None
     return replace(moved, times=times | {clip.onset: cut}, present=False, breathy=breathy)
 
@@ -180,7 +184,7 @@ def prevoiced(clip: Clip, random: Generator) -> Clip:
     pitch = RATE / period * random.uniform(0.75, 1) * noise.wander(length, 4, 0.5, random)
     phase = 2 * np.pi * np.cumsum(pitch) / RATE
     slope = random.uniform(6, 20)
-    murmur = sum(noise.gain(-slope * k) * np.sin((k + 1) * phase + random.uniform(0, 2) * k) for k in range(5))
+    murmur = np.sum([noise.gain(-slope * k) * np.sin((k + 1) * phase + random.uniform(0, 2) * k) for k in range(5)], 0)
     murmur = murmur * noise.wander(length, 4, 3, random) * noise.ramp(length, -1, random.uniform(3, 20))
     murmur *= (1 - noise.ramp(length, lead, lead + 15)) * noise.rms(vowel) * noise.gain(random.uniform(-24, -4))
     samples, first = clip.samples.copy(), at(burst - lead)

@@ -52,7 +52,9 @@ class Batches:
             clip = self.channels.crop(clip, self.clips[random.integers(len(self.clips))], self.strength)
             features = network_input(clip.samples)
             # Neighbouring words shift the level that the features are relative to.
-            features[:, :BANDS] += np.linspace(*random.normal(0, 0.18, 2) - 0.05, len(features))[:, None]
+            features[:, :BANDS] += np.linspace(random.normal(-0.05, 0.18), random.normal(-0.05, 0.18), len(features))[
+                :, None
+            ]
             rows.append((features, *targets_of(clip)))
         return [torch.from_numpy(np.stack(column)) for column in zip(*rows, strict=True)]
 

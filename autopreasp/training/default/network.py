@@ -92,7 +92,9 @@ def from_onnx(graph: bytes) -> Network:
     stored = onnx.load_from_string(graph).graph
     weights = {tensor.name: torch.tensor(onnx.numpy_helper.to_array(tensor)) for tensor in stored.initializer}
     # The exporter stores equal tensors once.
-    weights |= {n.output[0]: weights[n.input[0]] for n in stored.node if n.op_type == "Identity" and n.input[0] in weights}
+    weights |= {
+        n.output[0]: weights[n.input[0]] for n in stored.node if n.op_type == "Identity" and n.input[0] in weights
+    }
     network = Network()
     network.load_state_dict({name: weights[name] for name in network.state_dict()})
     return network

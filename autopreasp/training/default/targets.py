@@ -58,7 +58,9 @@ def _preaspiration(clip: Clip, targets: Targets) -> None:
     zone = _stretch(*clip.zone)
     values[Output.IS_PREASPIRATED] = clip.present
     if clip.onset not in clip.times:
-        box = _stretch(clip.phone[0] - 60, max(clip.phone[1], clip.phone[0] + 40) if clip.present else clip.phone[0] + 60)
+        box = _stretch(
+            clip.phone[0] - 60, max(clip.phone[1], clip.phone[0] + 40) if clip.present else clip.phone[0] + 60
+        )
         boxes[[clip.onset, Output.IS_PREASPIRATED], box] = 1
         weights[clip.onset, box] = 1
         if clip.present and clip.onset == Output.CLOSURE:

@@ -1,0 +1,72 @@
+"""Options and output that several commands share."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from autopreasp.batch.summary import Summary
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+def together(*options: Decorator) -> Decorator:
+    def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
+        for option in reversed(options):
+            function = option(function)
+        return function
+
+    return decorate
+
+
+token_options = together(
+    click.option(
+        "--measure", default="preaspiration", show_default=True, help="preaspiration, vot, or preaspiration,vot."
+    ),
+    click.option("--tier", help="The phone tier's name or number.  [default: found from the TextGrid]"),
+    click.option("--windows", metavar="TIER", help="Instead of phones: search each labelled interval of TIER."),
+    click.option("--consonants", metavar="P,T,K", help="The target labels.  [default: from the label set]"),
+    click.option("--labels", metavar="SET", help="arpabet, ipa, sampa, or your own TOML file.  [default: found]"),
+)
+folder_options = together(
+    click.option("--textgrids", metavar="DIR", help="A parallel folder that holds the TextGrids."),
+    click.option(
+        "--speakers",
+        type=click.Choice(["folder", "file", "prefix"]),
+        default="folder",
+        show_default=True,
+        help="Where no tier names the speaker: the folder, the file's name, or that name up to - or _.",
+    ),
+)
+
+
+@contextmanager
+def progress_bar(unit: str) -> Iterator[Callable[[int, int], None]]:
+    """Yield a function of the number done and the number to do. The bar appears when it is first called."""
+    from tqdm import tqdm
+
+    bars: list[Any] = []
+
+    def show(done: int, total: int) -> None:
+        if not bars:
+            bars.append(tqdm(total=total, unit=unit, mininterval=0.2 if sys.stderr.isatty() else 30))
+        bars[0].total = total
+        bars[0].update(done - bars[0].n)
+
+    try:
+        yield show
+    finally:
+        for bar in bars:
+            bar.close()
+
+
+def finish(summary: "Summary") -> None:
+    """Print each failure and the closing count, and exit with 1 if any file failed."""
+    for message in summary.failures.values():
+        click.echo(f"Error: {message}", err=True)
+    click.echo(str(summary))
+    if summary.failures:
+        raise SystemExit(1)

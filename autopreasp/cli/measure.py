@@ -1,0 +1,33 @@
+from contextlib import nullcontext
+from typing import Any
+
+import click
+
+from autopreasp.cli.common import finish, folder_options, progress_bar, token_options
+
+
+@click.command("measure")
+@click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
+@click.option("--out", metavar="DIR", help="The folder for the TextGrids and measurements.csv.")
+@click.option("--in-place", is_flag=True, help="Write into the TextGrids themselves, keeping a backup.")
+@token_options
+@click.option("--model", default="default", help="default, structured, frame, teo, or a trained model's folder.")
+@click.option("--words", metavar="A,B", help="Only these words.")
+@click.option("--stress", metavar="0,1,2", help="Only beside vowels with this stress.")
+@click.option("--position", metavar="WHERE", help="Only initial, medial or final consonants.")
+@click.option("--scan", is_flag=True, help="Find the stops in the sound itself, in any language.")
+@click.option("--asr", is_flag=True, help="Where there is no TextGrid, recognise English or align its .txt transcript.")
+@folder_options
+@click.option("--jobs", type=click.IntRange(min=1), default=1, show_default=True, help="Processes to use.")
+@click.option("--scheduler", metavar="ADDRESS", help="Send the files to this Dask scheduler.")
+def command(inputs: tuple[str, ...], out: str | None, scheduler: str | None, **options: Any) -> None:
+    """Measure recordings or folders of them.
+
+    Each recording is paired with the TextGrid of the same name. Running again resumes, and keeps corrections.
+    """
+    from autopreasp.batch import measure_files
+    from autopreasp.batch.workers import dask_cluster
+
+    with dask_cluster(scheduler) if scheduler else nullcontext() as executor, progress_bar("file") as progress:
+        summary = measure_files(inputs, out, executor=executor, progress=progress, **options)
+    finish(summary)
