@@ -1,1 +1,50 @@
-"""Training the default network. Needs the `train` extra."""
+"""Training and adapting the default network. Needs the `train` extra."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import torch
+
+from autopreasp.records import MEASURES, Example, Model
+from autopreasp.training.default.clips import Clip
+from autopreasp.training.default.fit import Batches, Source, Trainer
+from autopreasp.training.default.network import Network, from_onnx, to_onnx
+
+ADAPTING_STEPS, ADAPTING_RATE, ADAPTING_STRENGTH = 200, 4e-4, 0.3
+FEWEST_STEPS, MOST_STEPS = 600, 6000
+
+
+def fit_default(
+    examples: Sequence[Example],
+    *,
+    start: Model | None = None,
+    seed: int = 0,
+    progress: Callable[[int, int], object] | None = None,
+    steps: int | None = None,
+) -> Model:
+    """Train a network on 16 kHz examples: from scratch, or gently onward from `start`."""
+    # Somebody who marks no breathy voice at all is not saying that there is none.
+    marks_breathy = any(example.truth.breathy_start is not None for example in examples)
+    clips = [Clip.of(example, marks_breathy=marks_breathy) for example in examples]
+    source = Source(clips, [example.speaker for example in examples], 1)
+    random = np.random.default_rng(seed)
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)  # more would gain little on so small a network, and change the result
+    try:
+        with torch.random.fork_rng():
+            torch.manual_seed(seed)
+            if start is None:
+                trainer = Trainer(Network(), steps or min(max(2 * len(clips), FEWEST_STEPS), MOST_STEPS))
+                batches = Batches([source], random)
+            else:
+                trainer = Trainer(from_onnx(start.network), steps or ADAPTING_STEPS, ADAPTING_RATE)
+                batches = Batches([source], random, strength=ADAPTING_STRENGTH)
+        network = trainer.run(batches.draw, trainer.steps, lambda _: progress and progress(trainer.step, trainer.steps))
+    finally:
+        torch.set_num_threads(threads)
+    taught = {example.truth.token.measure for example in examples}
+    card = {"kind": "default", "measures": [measure for measure in MEASURES if measure in taught]}
+    if start is not None:
+        card |= {key: start.card[key] for key in ("calibration",) if key in start.card}
+        card["measures"] = start.card.get("measures", MEASURES)
+    return Model(card, network=to_onnx(network))
