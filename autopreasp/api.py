@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import parselmouth
 
-from autopreasp import listening, pipeline
+from autopreasp import pipeline
 from autopreasp.errors import InputError, no_tokens
 from autopreasp.io import audio as audio_io
 from autopreasp.io import textgrid as textgrid_io
@@ -22,6 +22,7 @@ from autopreasp.marks.layers import split_grid
 from autopreasp.options import Choices, Options
 from autopreasp.records import Grid, Measurement
 from autopreasp.rows import Row, to_row
+from autopreasp.tally import tally
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -46,11 +47,7 @@ class Result:
         return len(self.measurements)
 
     def __repr__(self) -> str:
-        statuses = Counter(measurement.status for measurement in self.measurements)
-        unknown = f"; labels not understood: {' '.join(self.unknown_labels)}" if self.unknown_labels else ""
-        return (
-            f"<Result: {', '.join(f'{count} {status}' for status, count in statuses.items()) or 'no tokens'}{unknown}>"
-        )
+        return tally(self.rows, self.unknown_labels)
 
     def to_dataframe(self) -> "DataFrame":
         """One row for each token and measure, with the columns of measurements.csv."""
@@ -65,14 +62,12 @@ class Result:
 
     def plot(self, row: int = 0, *, axes: "Axes | None" = None) -> "Figure":
         """A spectrogram of one row's token, with its waveform and landmarks."""
-        from autopreasp import plots
+        from autopreasp.display import excerpt
+        from autopreasp.plots import plot_token
 
-        measurement = self.measurements[row]
-        with self._open() as opened:
-            recording = replace(opened, start=self._start)
-            channels = listening.speaker_channels(recording, [each.token for each in self.measurements])
-            audio = recording.read(*plots.view_of(measurement), plots.RATE, channels[measurement.token.speaker])
-        return plots.plot_token(audio, measurement, axes)
+        with self._open() as recording:
+            audio = excerpt(replace(recording, start=self._start), self.measurements[row], self.measurements)
+        return plot_token(audio, self.measurements[row], axes)
 
 
 def measure(
@@ -123,7 +118,7 @@ def measure(
     origin = str(textgrid) if isinstance(textgrid, str | os.PathLike) else "The TextGrid"
     with opener() as recording:
         grid = pipeline.grid_from_audio(recording, options, transcript) if textgrid is None else _grid(textgrid)
-        recording = pipeline.on_grid(recording, grid, origin)
+        recording = pipeline.on_grid(recording, grid, origin, options.selection.between)
         outcome = pipeline.run(recording, *split_grid(grid), options, model, origin)
     if not outcome.measurements:
         raise no_tokens(recording.name if options.scan else origin, outcome.unknown_labels, scanned=options.scan)
@@ -150,6 +145,8 @@ def _grid(textgrid: Any) -> Grid:
         return textgrid_io.read_textgrid(Path(textgrid).expanduser())
     if isinstance(textgrid, parselmouth.TextGrid):
         return textgrid_io.from_parselmouth(textgrid)
+    if isinstance(textgrid, Grid):
+        return textgrid
     if hasattr(textgrid, "tierNames"):
         return textgrid_io.from_praatio(textgrid)
     raise InputError(

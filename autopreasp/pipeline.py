@@ -49,12 +49,15 @@ def tokens_of(grid: Grid, selection: Selection, source: str) -> Found:
         raise InputError(f"{source}: {error}") from error
 
 
-def on_grid(recording: Recording, grid: Grid, source: str) -> Recording:
+def on_grid(recording: Recording, grid: Grid, source: str, between: tuple[float, float] | None = None) -> Recording:
     """The recording on its TextGrid's time axis. A sound file starts at 0 even if it was cut out with its times."""
     duration = recording.end - recording.start
     if abs(grid.end - grid.start - duration) < _SAME_LENGTH < abs(grid.start - recording.start):
         return replace(recording, start=grid.start)
-    if max(grid.end - recording.end, recording.start - grid.start) > min(1.0, 0.1 + duration / 2):
+    first, last = between or (grid.start, grid.end)
+    if max(min(last, grid.end) - recording.end, recording.start - max(first, grid.start)) > min(
+        1.0, 0.1 + duration / 2
+    ):
         raise InputError(
             f"{source} runs from {grid.start:g} to {grid.end:g} s, far beyond {recording.name} "
             f"({recording.start:g} to {recording.end:g} s). Check that the two belong together, "

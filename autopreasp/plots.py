@@ -4,24 +4,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from autopreasp.features.spectrogram import RATE, spectrogram
+from autopreasp.display import COLOURS, RATE, spectrogram, view_of
 from autopreasp.marks.layers import spans_of
 from autopreasp.records import Audio, Measurement
 
-COLOURS = {
-    "breathy": "#E69F00",
-    "pre-aspiration": "#D55E00",
-    "closure": "#0072B2",
-    "VOT": "#009E73",
-    "prevoicing": "#CC79A7",
-}
 _TOP = RATE / 2
-
-
-def view_of(measurement: Measurement) -> tuple[float, float]:
-    intervals = [measurement.token.phone, *spans_of(measurement)]
-    start = min(interval.start for interval in intervals)
-    return start - 0.12, min(max(interval.end for interval in intervals), start + 2) + 0.1
 
 
 def plot_token(audio: Audio, measurement: Measurement, axes: Axes | None = None) -> Figure:

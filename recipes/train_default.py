@@ -32,12 +32,17 @@ def model_labelled(examples: Sequence[Example], detector: DefaultDetector) -> li
     for example in examples:
         found = detector.detect(example.audio, [example.truth.token])[0]
         agrees = found.status == example.truth.status and not found.review
-        labelled.append(replace(example, truth=found) if agrees else example)
+        if agrees:
+            labelled.append(replace(example, truth=found))
+        elif example.truth.token.manner != "fricative":  # before fricatives, many speakers really do pre-aspirate
+            labelled.append(example)
     return labelled
 
 
 def source(examples: Sequence[Example], share: float, **options: bool) -> Source:
-    return Source([Clip.of(example, **options) for example in examples], [e.speaker for e in examples], share)
+    speakers = [example.speaker for example in examples]
+    has_habits = all(speaker.startswith("abe") for speaker in speakers)
+    return Source([Clip.of(example, **options) for example in examples], speakers, share, has_habits)
 
 
 def of_kind(examples: Sequence[Example], measure: str, *, fricative: bool = False) -> list[Example]:
@@ -55,7 +60,7 @@ def sources(data: dict[str, list[Example]]) -> list[Source]:
         source([e for e in vots if e.truth.token.phone.label in "PTK"], 0.14),
         source([e for e in vots if e.truth.token.phone.label in "BDG"], 0.05),
         source(of_kind(sentences, "preaspiration"), 0.13, **presumed),
-        source(of_kind(sentences, "preaspiration", fricative=True), 0.035, **presumed),
+        source(of_kind(sentences, "preaspiration", fricative=True), 0.025, **presumed),
         source(of_kind(sentences, "vot"), 0.06, **presumed),
         source(data["icelandic"], 0.03, marks_breathy=False),
         source(data["vot-sentences"], 0.012),
@@ -82,8 +87,8 @@ def main(out: Path, fold: int | None, without: tuple[str, ...], steps: int, seed
     } | {corpus: [] for corpus in without}
     card = {"kind": "default", "training": {"seed": seed, "steps": steps, "fold": fold, "without": without}}
 
-    trainer = Trainer(Network(), steps)
-    parts = [trainer.network, trainer.average, *trainer.optimisers]
+    trainer = Trainer(Network(), Batches(sources(data), np.random.default_rng(seed)).habits(), steps)
+    parts = [trainer.network, trainer.habits, trainer.average, *trainer.optimisers]
     checkpoint, teacher = out / "checkpoint.pt", out / "teacher"
     if checkpoint.exists():
         trainer.step, *states = torch.load(checkpoint, weights_only=True)

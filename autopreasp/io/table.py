@@ -1,4 +1,4 @@
-"""The table of measurements, as CSV for R and spreadsheets and as a Praat Table."""
+"""The table of measurements, as CSV for R and spreadsheets and as a DataFrame."""
 
 import csv
 import os
@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from autopreasp.errors import InputError
 from autopreasp.io.atomic import replacing
-from autopreasp.io.praat import quoted
 from autopreasp.rows import COLUMNS, TEXT_COLUMNS, Row
 
 if TYPE_CHECKING:
@@ -30,21 +29,6 @@ def write_table(rows: Iterable[Row], path: Path) -> None:
             writer.writerow(
                 [f"'{cell}" if isinstance(cell, str) and cell.startswith(_RISKY) else cell for cell in cells]
             )
-
-
-def write_praat_table(rows: Sequence[Row], path: Path) -> None:
-    lines = [
-        'File type = "ooTextFile"',
-        'Object class = "Table"',
-        "",
-        str(len(COLUMNS)),
-        *map(quoted, COLUMNS),
-        str(len(rows)),
-    ]
-    for row in rows:
-        lines += [str(len(COLUMNS)), *(quoted("" if row[column] is None else str(row[column])) for column in COLUMNS)]
-    with replacing(path) as scratch:
-        scratch.write_text("\n".join(lines) + "\n", encoding="utf-8", errors="replace")
 
 
 def to_dataframe(rows: Sequence[Row]) -> "DataFrame":

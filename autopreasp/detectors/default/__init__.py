@@ -8,10 +8,11 @@ import onnxruntime
 from autopreasp.detectors.chain import Scores
 from autopreasp.detectors.default import verdict
 from autopreasp.detectors.default.hints import search_window
+from autopreasp.detectors.default.scanning import find_stops
 from autopreasp.detectors.default.stop import Stop, decode
 from autopreasp.errors import InputError
 from autopreasp.features.spectra import MILLISECOND, RATE, network_input
-from autopreasp.records import MEASURES, Audio, Measurement, Model, Token
+from autopreasp.records import MEASURES, Audio, Measure, Measurement, Model, Token
 
 _CONTEXT = 0.05  # seconds beyond the search window, so that its edge tells the network nothing
 _EDGE_MS = 16  # of silence around the audio, so that a landmark at a file's very edge is heard from both sides
@@ -44,6 +45,10 @@ class DefaultDetector:
         features = network_input(np.concatenate([edge, audio.samples, edge]))
         scores = self._session.run(None, {"features": features[None]})[0][0]
         return scores[_EDGE_MS : _EDGE_MS + len(audio.samples) // MILLISECOND].T.astype(np.float64, order="C")
+
+    def scan(self, audio: Audio, measures: Sequence[Measure]) -> list[Token]:
+        long_enough = len(audio.samples) >= _SHORTEST_WINDOW_MS * MILLISECOND
+        return find_stops(self.scores(audio), audio.start, measures) if long_enough else []
 
     def detect(self, audio: Audio, tokens: Sequence[Token]) -> list[Measurement]:
         scores = self.scores(audio)

@@ -6,6 +6,7 @@ from autopreasp.detectors.chain import IMPOSSIBLE, Scores
 from autopreasp.records import Token
 
 LONGEST_PHONE = 0.6  # seconds; of a longer interval only the edge beside the vowel is searched
+_TAIL = 1.5
 
 
 def search_window(token: Token) -> tuple[float, float]:
@@ -13,16 +14,20 @@ def search_window(token: Token) -> tuple[float, float]:
     if token.is_window:
         return start, end + (0.25 if token.measure == "preaspiration" else 0)  # the release may lie outside
     if token.measure == "vot" and (end - start > LONGEST_PHONE or not token.after_sonorant):
-        return max(start - 0.15, end - 0.45), end + 0.15
+        return max(start - 0.15, end - 0.45), end + 0.18
     last = min(end, start + LONGEST_PHONE) + 0.2
     if token.manner == "fricative":
         last = min(last, start + 0.3)
-    return start - (0.42 if token.previous is None or token.previous.start < start - 0.2 else 0.3), last
+    return start - 0.4, last
 
 
 def _outside(clock: Scores, first: float, last: float, before: float, after: float) -> Scores:
-    """No cost between two times, and one nat for every `before` or `after` seconds beyond them."""
-    return np.minimum(np.minimum((clock - first) / before, (last - clock) / after), 0)
+    """No cost between two times, and at first one nat for every `before` or `after` seconds beyond them.
+
+    The cost levels off, because one alignment in a hundred is wrong by a whole syllable.
+    """
+    excess = np.maximum(np.maximum((first - clock) / before, (clock - last) / after), 0)
+    return -_TAIL * np.log1p(excess / _TAIL)
 
 
 def inside_window(token: Token, clock: Scores) -> Scores | float:
@@ -40,7 +45,7 @@ def onset_hint(token: Token, clock: Scores) -> Scores | float:
         end = min(end, start + 0.15)
     hint = _outside(clock, start - 0.02, end - 0.02, 0.03, 0.02)
     if token.previous:  # earlier than the vowel, it would be another consonant's onset
-        hint += _outside(clock, token.previous.start + 0.02, np.inf, 0.025, 1)
+        hint += _outside(clock, token.previous.start + 0.02, np.inf, 0.1, 1)
     return hint
 
 
@@ -56,4 +61,4 @@ def burst_hint(token: Token, clock: Scores) -> Scores | float:
 def voicing_hint(token: Token, clock: Scores) -> Scores | float:
     if token.is_window:
         return inside_window(token, clock)
-    return _outside(clock, token.phone.end - 0.03, token.phone.end + 0.06, 0.03, 0.03)
+    return _outside(clock, token.phone.end - 0.03, token.phone.end + 0.06, 0.03, 0.06)

@@ -34,11 +34,13 @@ def fit_default(
         with torch.random.fork_rng():
             torch.manual_seed(seed)
             if start is None:
-                trainer = Trainer(Network(), steps or min(max(2 * len(clips), FEWEST_STEPS), MOST_STEPS))
                 batches = Batches([source], random)
+                trainer = Trainer(
+                    Network(), batches.habits(), steps or min(max(2 * len(clips), FEWEST_STEPS), MOST_STEPS)
+                )
             else:
-                trainer = Trainer(from_onnx(start.network), steps or ADAPTING_STEPS, ADAPTING_RATE)
                 batches = Batches([source], random, strength=ADAPTING_STRENGTH)
+                trainer = Trainer(from_onnx(start.network), batches.habits(), steps or ADAPTING_STEPS, ADAPTING_RATE)
         network = trainer.run(batches.draw, trainer.steps, lambda _: progress and progress(trainer.step, trainer.steps))
     finally:
         torch.set_num_threads(threads)

@@ -55,7 +55,7 @@ class Channels:
         if not main:
             centre = clip.phone[1] - 30 if clip.measure == "vot" else clip.phone[0] + 20
             main = [centre - 80, centre + 80]
-        earliest, latest = sorted((max(main) + 70 - length, min(main) - 45))
+        earliest, latest = sorted((max(main) + 50 - length, min(main) - 22))
         return earliest + (latest - earliest) * self.random.beta(1.2, 1.2 if clip.measure == "vot" else 0.9)
 
     def _with_surroundings(self, clip: Clip, neighbour: Clip, first: int, length: int) -> Frames:

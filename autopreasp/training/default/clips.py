@@ -22,6 +22,7 @@ class Clip:
     breathy: bool | None  # None where nobody said
     quiet_around: bool = False  # no other consonant of the recording is pre-aspirated
     released: bool = True
+    before_pause: bool = False
 
     @classmethod
     def of(cls, example: Example, *, marks_breathy: bool = True, quiet_around: bool = False) -> "Clip":
@@ -52,7 +53,8 @@ class Clip:
             zone = min(zone[0], min(times.values()) - 50), max(zone[1], max(times.values()) + 50)
         breathy = Output.BREATHY_ONSET in times if times and marks_breathy else None
         present = truth.status == "present"
-        return cls(audio.samples, token.measure, onset, times, (start, end), zone, present, breathy, quiet_around)
+        clip = cls(audio.samples, token.measure, onset, times, (start, end), zone, present, breathy, quiet_around)
+        return replace(clip, before_pause=token.next is None and not token.is_window)
 
     @property
     def length(self) -> float:

@@ -65,7 +65,7 @@ def lengthened(clip: Clip, random: Generator) -> Clip:
     length = at(noise.log_uniform(random, 25, 280) + 6)
     spectrum = noise.envelope(clip.part(max(start + 4, middle - 15), min(end, middle + 15)))
     plain = noise.shaped(spectrum * noise.high_pass(200), length, random)
-    coloured = noise.shaped(spectrum * _colour(random), length, random) * noise.gain(random.uniform(-4, 8))
+    coloured = noise.shaped(spectrum * _colour(random), length, random) * noise.gain(random.uniform(-4, 12))
     share = np.hanning(length) ** random.uniform(0.15, 0.5) * random.random()
     return _insert(clip, middle, (plain * (1 - share) + coloured * share) * noise.wander(length, 5, 2, random))
 
@@ -120,7 +120,10 @@ def without_aspiration(clip: Clip, random: Generator) -> Clip:
         cut = random.uniform(breathy_start + 14, max(start - 12, breathy_start + 14))
     else:
         cut = min(breathy_start, start - 15) - random.uniform(0, 15)
-    resume = min(end + random.uniform(2, 12), clip.times.get(Output.BURST, end + 20) - 5)
+    if clip.onset == Output.FRICATION:  # friction builds up slowly, and its faint start would pass for aspiration
+        resume = end + random.uniform(25, 70)
+    else:
+        resume = min(end + random.uniform(2, 12), clip.times.get(Output.BURST, end + 20) - 5)
     if cut < 50 or resume + 10 > clip.length:
         return clip
 

@@ -13,7 +13,7 @@ from autopreasp.features.spectra import BANDS, network_input
 from autopreasp.training.default.channel import Channels
 from autopreasp.training.default.clips import Clip
 from autopreasp.training.default.edits import edited
-from autopreasp.training.default.network import Network
+from autopreasp.training.default.network import Habits, Network
 from autopreasp.training.default.targets import loss, targets_of
 
 BATCH = 32
@@ -28,6 +28,7 @@ class Source:
     clips: Sequence[Clip]
     speakers: Sequence[str]
     share: float
+    has_habits: bool = False  # several speakers were labelled by people, each perhaps a little differently
 
 
 class Batches:
@@ -41,9 +42,15 @@ class Batches:
             weights = np.array([counts[speaker] ** -0.5 for speaker in source.speakers])
             chances.extend(source.share * weights / (weights.sum() or 1))
         self.chances = np.array(chances) / np.sum(chances)
+        names = [speaker if source.has_habits else "" for source in sources for speaker in source.speakers]
+        self.speakers = np.unique(["", *names], return_inverse=True)[1][1:]
+
+    def habits(self) -> Habits:
+        shares = np.bincount(self.speakers, self.chances * (self.speakers > 0))
+        return Habits(torch.tensor(shares, dtype=torch.float32))
 
     def draw(self, size: int = BATCH) -> list[Tensor]:
-        """Features, then each array of `Targets`."""
+        """Features, speakers, then each array of `Targets`."""
         random, rows = self.random, []
         for index in random.choice(len(self.clips), size, p=self.chances):
             clip = self.clips[index]
@@ -55,17 +62,18 @@ class Batches:
             features[:, :BANDS] += np.linspace(random.normal(-0.05, 0.18), random.normal(-0.05, 0.18), len(features))[
                 :, None
             ]
-            rows.append((features, *targets_of(clip)))
+            rows.append((features, self.speakers[index], *targets_of(clip)))
         return [torch.from_numpy(np.stack(column)) for column in zip(*rows, strict=True)]
 
 
 class Trainer:
     """Muon for the hidden layers and AdamW for the rest, with a moving average of the weights."""
 
-    def __init__(self, network: Network, steps: int, rate: float = 4e-3) -> None:
-        self.network, self.steps, self.rate, self.step = network, steps, rate, 0
+    def __init__(self, network: Network, habits: Habits, steps: int, rate: float = 4e-3) -> None:
+        self.network, self.habits, self.steps, self.rate, self.step = network, habits, steps, rate, 0
+        self.parameters = [*network.parameters(), *habits.parameters()]
         hidden = [p for name, p in network.named_parameters() if p.ndim == 2 and not name.startswith("exit")]
-        others = [p for p in network.parameters() if not any(p is h for h in hidden)]
+        others = [p for p in self.parameters if not any(p is h for h in hidden)]
         self.optimisers = [
             torch.optim.Muon(hidden, weight_decay=0.1, ns_steps=4, adjust_lr_fn="match_rms_adamw"),
             torch.optim.AdamW(others, weight_decay=0.0, betas=(0.9, 0.98)),
@@ -79,15 +87,16 @@ class Trainer:
             done = self.step / self.steps
             for optimiser in self.optimisers:
                 optimiser.param_groups[0]["lr"] = self.rate * min((self.step + 1) / 40, 1, 0.03 + 1.4 * (1 - done))
-            features, *targets = draw()
+            features, speakers, *targets = draw()
             with torch.autocast("cpu", torch.bfloat16, enabled=_BFLOAT16):
-                scores = self.network(features)
-            cost = loss(scores, *targets)
-            self.network.zero_grad()
+                hidden = self.network.hidden(features)
+            hidden = hidden.float()  # bfloat16 is too coarse for the scores themselves
+            cost = loss(self.network.scores(hidden) + self.habits(hidden, speakers), *targets)
             cost.backward()
-            torch.nn.utils.clip_grad_norm_(self.network.parameters(), 10.0, error_if_nonfinite=True)
+            torch.nn.utils.clip_grad_norm_(self.parameters, 10.0, error_if_nonfinite=True)
             for optimiser in self.optimisers:
                 optimiser.step()
+                optimiser.zero_grad()
             self.average.update_parameters(self.network)
             self.step += 1
             on_step(cost.item())

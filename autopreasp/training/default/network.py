@@ -62,13 +62,46 @@ class Network(nn.Module):
             self.exit.bias.view(STEP_MS, -1)[:, LANDMARKS] = -5.5
 
     def forward(self, features: Tensor) -> Tensor:
+        return self.scores(self.hidden(features))
+
+    def hidden(self, features: Tensor) -> Tensor:
         fine = self.early(self.entry(features.unsqueeze(1).permute(0, 3, 1, 2)))
         # Overlapping pools, so that results hardly depend on where the 8 ms grid happens to fall.
         pooled = functional.avg_pool2d(fine, (1, 2 * POOL), (1, POOL), (0, POOL // 2))
         coarse = self.up(self.context(self.down(pooled)))
-        fine = self.late(fine + functional.interpolate(coarse, scale_factor=(1, POOL), mode="bilinear"))
-        with torch.autocast("cpu", enabled=False):  # bfloat16 is too coarse for the scores themselves
-            return self.exit(fine.float()).permute(0, 2, 3, 1).reshape(features.shape[0], -1, len(Output))
+        return self.late(fine + functional.interpolate(coarse, scale_factor=(1, POOL), mode="bilinear"))
+
+    def scores(self, hidden: Tensor) -> Tensor:
+        return _by_millisecond(self.exit(hidden))
+
+
+class Habits(nn.Module):
+    """How the labels of each training speaker depart from the common practice. Used only in training.
+
+    Labellers drift: voicing is marked at the first ripple for some speakers and a cycle later for others. Without
+    this the network learns to recognise the speaker, and gives a new one the habit of whoever sounds nearest.
+    """
+
+    RANK = 4
+
+    def __init__(self, shares: Tensor) -> None:
+        """`shares` holds each speaker's part of the training; those with none have no habits."""
+        super().__init__()
+        self.shares = shares / shares.sum().clamp(min=1e-9)
+        self.leanings = nn.Parameter(0.3 * torch.randn(len(shares) * self.RANK))
+        self.directions = Convolution(FINE, STEP_MS * self.RANK * LANDMARKS.stop, gain=0.05)
+
+    def forward(self, hidden: Tensor, speakers: Tensor) -> Tensor:
+        """What to add to the scores. It averages to nothing over the speakers."""
+        leanings = 3 * self.leanings.view(-1, self.RANK)
+        leanings = (leanings - self.shares @ leanings) * (self.shares > 0)[:, None]
+        directions = _by_millisecond(self.directions(hidden)).unflatten(2, (self.RANK, -1))
+        shifts = torch.einsum("btrl,br->btl", directions, leanings[speakers])
+        return functional.pad(shifts, (0, len(Output) - LANDMARKS.stop))
+
+
+def _by_millisecond(steps: Tensor) -> Tensor:
+    return steps.permute(0, 2, 3, 1).reshape(steps.shape[0], STEP_MS * steps.shape[3], -1)
 
 
 def to_onnx(network: Network) -> bytes:

@@ -79,6 +79,7 @@ def _preaspiration(clip: Clip, targets: Targets) -> None:
         weights[Output.IS_BREATHY] = 0.5 * _peak(onset, 7)
     if Output.BURST in clip.times:
         weights[Output.BURST, _stretch(onset - 50, clip.times[Output.BURST] + 60)] = 1
+        weights[Output.VOICING, _stretch(onset, clip.times[Output.BURST] + 100)] = 0.5 * clip.before_pause
     elif not clip.released:
         weights[Output.BURST, _stretch(onset - 50, onset + 300)] = 1
 

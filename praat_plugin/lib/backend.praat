@@ -1,0 +1,79 @@
+# Running one job in Python. The job travels as a Table, so that the user's text is never part of a command.
+
+procedure newJob: .task$
+    if praatVersion >= 7000
+        askForTrust ()
+    endif
+    scratch$ = temporaryDirectory$ + "/.autopreasp-" + fixed$ (randomInteger (1, 1e12), 0)
+    job = Create Table with column names: "job", 0, "name value"
+    @setting: "task", .task$
+endproc
+
+procedure setting: .name$, .value$
+    selectObject: job
+    Append row
+    .row = Get number of rows
+    Set string value: .row, "name", .name$
+    Set string value: .row, "value", .value$
+endproc
+
+# Sets newTextGrid and newTable (0 where the job gave none) and message$, or stops with the backend's message.
+procedure runJob
+    selectObject: job
+    Save as binary file: scratch$ + ".job"
+    Remove
+    .python$ = "(not recorded)"
+    if fileReadable ("python.txt")
+        .python$ = readFile$ ("python.txt")
+    endif
+    deleteFile: scratch$ + ".status"
+    nocheck runSubprocess: .python$, "-P", "-m", "autopreasp", "praat-job", scratch$ + ".job"
+
+    # Some versions of Praat carry on after a program fails, so only the status file, written last, counts.
+    .status$ = "error" + newline$ + "autopreasp could not be started with the Python at " + .python$ +
+    ... ". If it was moved or removed, install autopreasp again and run: autopreasp install-plugin"
+    if fileReadable (scratch$ + ".status")
+        .status$ = readFile$ (scratch$ + ".status")
+    endif
+    message$ = mid$ (.status$, index (.status$, newline$) + 1, length (.status$))
+    newTextGrid = 0
+    newTable = 0
+    if fileReadable (scratch$ + ".new.TextGrid")
+        newTextGrid = Read from file: scratch$ + ".new.TextGrid"
+    endif
+    if fileReadable (scratch$ + ".Table")
+        newTable = Read from file: scratch$ + ".Table"
+    endif
+    deleteFile: scratch$ + ".job"
+    deleteFile: scratch$ + ".status"
+    deleteFile: scratch$ + ".Sound"
+    deleteFile: scratch$ + ".wav"
+    deleteFile: scratch$ + ".TextGrid"
+    deleteFile: scratch$ + ".new.TextGrid"
+    deleteFile: scratch$ + ".Table"
+    if not startsWith (.status$, "ok")
+        exitScript: message$, newline$
+    endif
+endproc
+
+procedure sendTextGrid: .textGrid
+    selectObject: .textGrid
+    .name$ = selected$ ("TextGrid")
+    Save as binary file: scratch$ + ".TextGrid"
+    @setting: "textgrid", scratch$ + ".TextGrid"
+    @setting: "name", .name$
+endproc
+
+# Names and selects what a job made.
+procedure showResults: .name$
+    if newTextGrid
+        selectObject: newTextGrid
+        Rename: .name$
+    endif
+    selectObject: newTable
+    Rename: .name$
+    if newTextGrid
+        plusObject: newTextGrid
+    endif
+    writeInfoLine: message$
+endproc

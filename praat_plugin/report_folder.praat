@@ -1,0 +1,12 @@
+form Rebuild table and report
+    comment The folder of results, which holds measurements.csv:
+    folder Results
+endform
+
+@newJob: "export"
+@setting: "results", results$
+@setting: "report", "yes"
+@runJob
+@showResults: "measurements"
+
+include lib/backend.praat

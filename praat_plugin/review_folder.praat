@@ -1,0 +1,36 @@
+form Review doubtful tokens in a folder
+    comment The folder of results, which holds measurements.csv:
+    folder Results
+endform
+
+@newJob: "doubtful"
+@setting: "results", results$
+@runJob
+files = newTable
+stopped = 0
+file = 0
+while file < object [files].nrow and not stopped
+    file += 1
+    textGrid = Read from file: object$ [files, file, "textgrid"]
+    if object$ [files, file, "long"] = "True"
+        sound = Open long sound file: object$ [files, file, "audio"]
+    else
+        sound = Read from file: object$ [files, file, "audio"]
+        Shift times to: "start time", object [files, file, "start"]
+    endif
+    @reviewTokens: sound, textGrid, "file " + string$ (file) + " of " + string$ (object [files].nrow)
+    # Praat cannot replace a file in one step, so the backend does the saving.
+    @newJob: "store"
+    @sendTextGrid: textGrid
+    @setting: "path", object$ [files, file, "textgrid"]
+    @runJob
+    removeObject: sound, textGrid
+endwhile
+removeObject: files
+
+@newJob: "export"
+@setting: "results", results$
+@runJob
+@showResults: "measurements"
+
+include lib/review.praat

@@ -1,0 +1,7 @@
+form Measure VOT in the selection
+include lib/fields.praat
+endform
+
+@measureSelection: "vot"
+
+include lib/measure.praat
