@@ -142,9 +142,10 @@ def _store(settings: Settings, exchange: Exchange) -> str:
 
 def _named_folder(text: str) -> Path:
     folder = Path(text).expanduser()
-    # Praat fills an empty folder field with the plugin's own folder.
-    if not folder.is_dir() or (folder / "python.txt").exists():
-        raise InputError("Choose a folder first: click Browse." if folder.is_dir() else f"There is no folder {folder}.")
+    if not text.strip() or (folder / "python.txt").exists():  # Praat may fill an empty field with the plugin's folder
+        raise InputError("Choose a folder first: click Browse.")
+    if not folder.is_dir():
+        raise InputError(f"There is no folder {folder}. Click Browse to choose one.")
     return folder
 
 

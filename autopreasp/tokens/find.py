@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from autopreasp.errors import InputError
 from autopreasp.records import Grid, Interval, Measure, Position, Selection, Tier, Token
-from autopreasp.tokens.labels import MANNERS, LabelSet, Phone, is_pause
+from autopreasp.tokens.labels import MANNERS, LabelSet, Phone
 from autopreasp.tokens.tiers import Speaker, find_speakers, named_tier, speaker_of
 
 _TARGETS = {
@@ -55,7 +55,7 @@ def _read_in_best_set(
     """Several sets may understand a tier equally well; that only matters if they find different tokens."""
     _refuse_overlaps(speaker.phones)
     labels = {interval.label for interval in speaker.phones.intervals}
-    fits = [sum(2 + phone.listed for phone in map(label_set, labels) if phone.kind) for label_set in label_sets]
+    fits = [sum(3 if phone.listed else 1 for phone in map(label_set, labels) if phone.kind) for label_set in label_sets]
     best = [label_set for label_set, fit in zip(label_sets, fits, strict=True) if fit == max(fits)]
     readings = [list(_phone_tokens(speaker, selection, label_set)) for label_set in best]
     if len({tuple((token.measure, token.phone, token.manner) for token in tokens) for tokens in readings}) > 1:
@@ -151,7 +151,7 @@ def _word_at(words: Tier | None, phone: Interval) -> Interval | None:
     if not words or not index:
         return None
     word = words.intervals[index - 1]
-    return word if phone.middle < word.end and not is_pause(word.label) else None
+    return word if phone.middle < word.end and word.label.strip() else None
 
 
 def _window_tokens(speaker: Speaker, selection: Selection, label_sets: Sequence[LabelSet]) -> Iterator[Token]:

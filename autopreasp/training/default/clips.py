@@ -23,6 +23,7 @@ class Clip:
     quiet_around: bool = False  # no other consonant of the recording is pre-aspirated
     released: bool = True
     before_pause: bool = False
+    speechless: bool = False
 
     @classmethod
     def of(cls, example: Example, *, marks_breathy: bool = True, quiet_around: bool = False) -> "Clip":

@@ -18,6 +18,8 @@ from autopreasp.training.default.clips import Clip, at
 
 def edited(clip: Clip, random: Generator) -> Clip:
     """The clip as it is, or one of the edits that its labels allow."""
+    if random.random() < 0.012:
+        return speechless(clip, random)
     chance, times = random.random(), clip.times
     if clip.measure == "vot":
         short_lag = Output.VOICING in times and times[Output.VOICING] - times[Output.BURST] < 25
@@ -147,6 +149,16 @@ def without_aspiration(clip: Clip, random: Generator) -> Clip:
     }
     breathy = breathy_only if clip.breathy is not None else None
     return replace(moved, times=times | {clip.onset: cut}, present=False, breathy=breathy)
+
+
+def speechless(clip: Clip, random: Generator) -> Clip:
+    """Steady noise or a tone, as where an aligner put a token in a pause or a name was bleeped out."""
+    length = len(clip.samples)
+    samples = noise.shaped(noise.background(clip.samples) ** random.uniform(0, 1.2), length, random)
+    if random.random() < 0.3:
+        tone = np.sin(2 * np.pi * noise.log_uniform(random, 80, 2000) * np.arange(length) / RATE)
+        samples = samples + tone * noise.rms(samples) * noise.gain(random.uniform(10, 80))
+    return replace(clip.moved(samples, float), speechless=True, zone=(0, clip.length))
 
 
 def unreleased(clip: Clip, random: Generator) -> Clip:

@@ -37,6 +37,9 @@ class Targets(NamedTuple):
 def targets_of(clip: Clip) -> Targets:
     targets = Targets(*np.zeros((3, len(Output), CROP_MS), np.float32))
     values, weights, _ = targets
+    if clip.speechless:
+        weights[LANDMARKS] = 1
+        return targets
     for landmark, time in clip.times.items():
         values[landmark] = _peak(time, _BLUR_MS.get(landmark, 1.7))
     (_vot if clip.measure == "vot" else _preaspiration)(clip, targets)

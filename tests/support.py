@@ -1,0 +1,110 @@
+"""Synthetic recordings, and ways to edit and read results, for the tests."""
+
+import csv
+import os
+import shutil
+import subprocess
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+import soundfile
+from click.testing import CliRunner
+
+from autopreasp.cli import main
+from autopreasp.io.praat import quoted
+from autopreasp.io.textgrid import read_textgrid, write_textgrid
+from autopreasp.records import Tier
+from autopreasp.synthetic import Syllable, synthesise
+
+ROOT = Path(__file__).parents[1]
+WORDS = (
+    Syllable("pat", ("P", "AE", "T"), preaspiration=0.045),
+    Syllable("tick", ("T", "IH", "K"), vot=0.075, preaspiration=0.07),
+    Syllable("bet", ("B", "EH", "T"), vot=-0.08, preaspiration=0, breathy=0),
+)
+SPEECH = synthesise(WORDS)
+SPANS, STATUS = "auto pre-aspiration", "auto pre-aspiration status"
+
+
+def need(*programs):
+    for program in programs:
+        if not shutil.which(program):
+            assert not os.environ.get("AUTOPREASP_ALL_PROGRAMS"), f"{program} should have been installed"
+            pytest.skip(f"{program} is not installed")
+
+
+def save(path, samples=SPEECH.audio.samples, rate=16_000, grid=SPEECH.grid, **options):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    soundfile.write(path, samples, rate, **options)
+    if grid:
+        write_textgrid(grid, path.with_suffix(".TextGrid"))
+    return path
+
+
+def cli(*arguments):
+    return CliRunner().invoke(main, [str(argument) for argument in arguments], catch_exceptions=False)
+
+
+def table(folder):
+    with (folder / "measurements.csv").open(newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def column(rows, name):
+    return [row[name] for row in rows]
+
+
+def tier_of(grid, name):
+    grid = read_textgrid(grid) if isinstance(grid, Path) else grid
+    (tier,) = (tier for tier in grid.tiers if tier.name == name)
+    return tier
+
+
+def with_tier(grid, name, change):
+    """The grid with `change` applied to the list of one tier's labelled intervals."""
+    tiers = [Tier.filled(t.name, t.start, t.end, change(t.labelled)) if t.name == name else t for t in grid.tiers]
+    return replace(grid, tiers=tuple(tiers))
+
+
+def edit(path, name, change):
+    write_textgrid(with_tier(read_textgrid(path), name, change), path)
+
+
+def move_first_onset(path, by=0.01):
+    """As a person would drag the boundary between the first breathy voice and its pre-aspiration."""
+
+    def drag(spans):
+        time = spans[1].start + by
+        return [spans[0]._replace(end=time), spans[1]._replace(start=time), *spans[2:]]
+
+    edit(path, SPANS, drag)
+
+
+def relabelled(grid, name, labels):
+    return with_tier(grid, name, lambda items: [i._replace(label=labels.get(i.label, i.label)) for i in items])
+
+
+def flag_all(path):
+    """Flag every token, as the model does a doubtful one."""
+
+    def flag(label):
+        words, code = label.split(" #")
+        status, colon, reason = words.replace(" (review)", "").partition(":")
+        return f"{status} (review){colon}{reason} #{code.capitalize()}"
+
+    edit(path, STATUS, lambda places: [place._replace(label=flag(place.label)) for place in places])
+
+
+def praat_script(home, script, **strings):
+    """A script file that starts by setting `plugin$` and the given string variables."""
+    strings["plugin"] = home / ".praat-dir" / "plugin_autopreasp"
+    path = home / "test.praat"
+    path.write_text("".join(f"{k}$ = {quoted(str(v))}\n" for k, v in strings.items()) + script, encoding="utf-8")
+    return path
+
+
+def praat(home, script, **strings):
+    command = ["praat", "--run", praat_script(home, script, **strings)]
+    environment = os.environ | {"HOME": str(home), "LC_ALL": "C.UTF-8"}
+    return subprocess.run(command, capture_output=True, encoding="utf-8", env=environment, timeout=120, check=False)

@@ -1,0 +1,149 @@
+"""The plugin's installer, and its scripts in real Praat with no screen."""
+
+import re
+from pathlib import Path
+
+import pytest
+from support import ROOT, SPANS, SPEECH, STATUS, cli, flag_all, praat, relabelled, save, table, tier_of
+
+from autopreasp.io.textgrid import read_textgrid
+from autopreasp.plugin.install import preference_folders
+
+OPEN = 'sound = Read from file: wav$\ngrid = Read from file: wav$ - "wav" + "TextGrid"\n'
+MEASURE = """
+selectObject: sound, grid
+runScript: plugin$ + "/preaspiration.praat", "", "", "", "", "default"
+"""
+SAVE = """
+table = selected ("Table")
+selectObject: selected ("TextGrid")
+Save as text file: saved$
+writeInfoLine: object [table].nrow, " ", object$ [table, 1, "word"], " ", object$ [table, 1, "start"]
+"""
+
+
+@pytest.fixture
+def run(praat_home, study, tmp_path):
+    def run(script, **strings):
+        paths = {"wav": study / "anna" / "list1.wav", "saved": tmp_path / "saved.TextGrid"}
+        return praat(praat_home, script, **paths | strings)
+
+    return run
+
+
+def first_row(result):
+    assert result.returncode == 0, result.stderr
+    count, *word, start = result.stdout.splitlines()[-1].split(" ")
+    return int(count), " ".join(word), float(start)
+
+
+def test_install_checks_itself_and_uninstalls(tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
+    assert "measured correctly" in cli("install-plugin").output
+    assert len(list(tmp_path.rglob("plugin_autopreasp/setup.praat"))) == 2
+    assert cli("install-plugin", "--uninstall").exit_code == 0
+    assert not list(tmp_path.rglob("*.praat"))
+
+
+@pytest.mark.parametrize(
+    ("platform", "folders"),
+    [
+        ("win32", ["Praat", "AppData/Roaming/Praat"]),
+        ("darwin", ["Library/Preferences/Praat Prefs", "Library/Application Support/Praat"]),
+    ],
+)
+def test_folders_of_praat_6_and_7(platform, folders):
+    assert preference_folders(platform) == [Path.home() / folder for folder in folders]
+
+
+def test_every_command_has_its_script():
+    scripts = set(re.findall(r'"(\w+\.praat)"', (ROOT / "praat_plugin" / "setup.praat").read_text()))
+    assert scripts | {"setup.praat"} == {path.name for path in (ROOT / "praat_plugin").glob("*.praat")}
+
+
+@pytest.mark.parametrize("opening", [OPEN, OPEN.replace("Read from file", "Open long sound file", 1)])
+def test_sound_or_long_sound(run, opening, tmp_path, praat_home):
+    assert first_row(run(opening + MEASURE + SAVE)) == (3, "pat", pytest.approx(0.45, abs=0.01))
+    assert read_textgrid(tmp_path / "saved.TextGrid").tiers[:2] == SPEECH.grid.tiers
+    assert not list(praat_home.glob(".autopreasp*"))
+
+
+def test_times_that_do_not_start_at_zero(run):
+    shift = "selectObject: sound\nShift times by: 100\nselectObject: grid\nShift times by: 100\n"
+    assert first_row(run(OPEN + shift + MEASURE + SAVE))[2] == pytest.approx(100.45, abs=0.01)
+
+
+def test_an_edited_sound_is_measured_as_it_is_in_memory(run, tmp_path):
+    run(OPEN + 'selectObject: sound\nFormula: "if x > 0.9 then 0 else self * 50 fi"\n' + MEASURE + SAVE)
+    statuses = [place.label.split(" ")[0] for place in tier_of(tmp_path / "saved.TextGrid", STATUS).labelled]
+    assert statuses == ["present", "unmeasurable", "unmeasurable"]
+
+
+def test_a_long_sound_in_memory(run):
+    lengthen = 'selectObject: sound\nsound = Extract part: 0, 70, "rectangular", 1, "yes"\n'
+    assert first_row(run(OPEN + lengthen + MEASURE + SAVE)) == (3, "pat", pytest.approx(0.45, abs=0.01))
+
+
+def test_vot_and_a_sound_alone(run, tmp_path):
+    run(OPEN + 'selectObject: sound\nrunScript: plugin$ + "/vot.praat", "", "", "", "", "default"\n' + SAVE)
+    assert [span.label for span in tier_of(tmp_path / "saved.TextGrid", "auto VOT").labelled] == [
+        "VOT",
+        "VOT",
+        "prevoicing",
+    ]
+
+
+def test_text_stays_text(run, tmp_path):
+    word = "þá\" 'wav$' exitScript: 1"
+    wav = save(tmp_path / "a 'b' ü" / "x y.wav", grid=relabelled(SPEECH.grid, "words", {"pat": word}))
+    assert first_row(run(OPEN + MEASURE + SAVE, wav=wav))[1] == word
+
+
+def test_a_failure_is_a_plain_message(run, praat_home):
+    result = run(OPEN + MEASURE.replace('"", ', '"nope", ', 1))
+    assert result.returncode != 0
+    assert "TextGrid list1: there is no tier 'nope'. Choose one of: 1 'words', 2 'phones'." in result.stderr
+    assert not list(praat_home.glob(".autopreasp*"))
+
+
+def test_a_missing_python_is_a_plain_message(run, praat_home):
+    (praat_home / ".praat-dir" / "plugin_autopreasp" / "python.txt").write_text(str(praat_home / "gone"))
+    assert "run: autopreasp install-plugin" in run(OPEN + MEASURE).stderr
+
+
+def test_a_folder_and_its_report(run, study):
+    script = """
+runScript: plugin$ + "/preaspiration_folder.praat", study$, "", "stop with a message", "", "", "", "", "default"
+runScript: plugin$ + "/report_folder.praat", study$ + "-results"
+"""
+    assert "2 present, 1 absent" in run(script, study=study).stdout
+    assert len(table(study.with_name("study-results"))) == 3
+    assert (study.with_name("study-results") / "report.html").exists()
+
+
+def test_an_empty_folder_field_is_refused(run):
+    script = 'runScript: plugin$ + "/vot_folder.praat", "", "", "stop with a message", "", "", "", "", "default"'
+    assert "Choose a folder" in run(script).stderr
+
+
+def test_corrections_made_in_praat_survive_measuring_again(run, study, tmp_path):
+    cli("measure", study, "--out", tmp_path / "out")
+    flag_all(tmp_path / "out" / "anna" / "list1.TextGrid")
+    script = """
+sound = Read from file: wav$
+grid = Read from file: measured$
+Set interval text: 4, 2, "absent"
+runScript: plugin$ + "/table.praat"
+writeInfoLine: object$ [selected ("Table"), 1, "person"]
+"""
+    result = run(script + MEASURE + SAVE, measured=tmp_path / "out" / "anna" / "list1.TextGrid")
+    assert "changed" in result.stdout.splitlines()
+    assert [tier.name for tier in read_textgrid(tmp_path / "saved.TextGrid").tiers] == [
+        "words",
+        "phones",
+        SPANS,
+        STATUS,
+    ]
+    assert tier_of(tmp_path / "saved.TextGrid", STATUS).labelled[0].label == "absent"

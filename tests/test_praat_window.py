@@ -1,0 +1,107 @@
+"""Clicking through the real Praat. With `--screenshots docs/images` this also renews the manual's pictures."""
+
+import pytest
+from praat_window import praat_on_screen, wait_for
+from support import ROOT, SPANS, STATUS, cli, column, flag_all, save, table, tier_of
+
+# The pause hands the windows to the test; afterwards the newest TextGrid is saved for it to read.
+OPEN = """
+sound = Read from file: example$ + ".wav"
+textGrid = Read from file: example$ + ".TextGrid"
+Remove tier: 3
+selectObject: sound, textGrid
+"""
+SAVE = """
+pauseScript: "Waiting"
+selectObject: "TextGrid synthetic_measured"
+Save as text file: saved$
+plusObject: sound
+View & Edit
+editor: "TextGrid synthetic_measured"
+Zoom: 0.2, 0.72
+endeditor
+"""
+OK = ACCEPT = (-60, -30)
+
+
+@pytest.fixture
+def on_screen(praat_home, request):
+    screenshots = request.config.getoption("--screenshots")
+    return lambda script, **strings: praat_on_screen(
+        praat_home, script, screenshots and screenshots.absolute(), example=ROOT / "examples" / "synthetic", **strings
+    )
+
+
+def out_of_the_way(screen, title):
+    window = screen.window(title)
+    screen.do("windowmove", window, 740, 610)
+    return window
+
+
+def test_clicking_measure_gives_new_tiers(on_screen, tmp_path):
+    saved = tmp_path / "saved.TextGrid"
+    with on_screen(OPEN + SAVE, saved=saved) as screen:
+        pause, objects = out_of_the_way(screen, "Pause"), screen.window("Praat Objects")
+        screen.shoot(objects, "praat-objects", crop="520x370+0+0")
+        screen.click(objects, 397, 271)
+        form = screen.window("Measure pre-aspiration")
+        screen.shoot(form, "praat-form")
+        screen.click(form, *OK)
+        screen.window("Praat Info")
+        screen.click(pause, *OK)
+        editor = screen.window("TextGrid synthetic_measured")
+        screen.click(editor, -12, 93)  # closes the IPA chart
+        screen.shoot(editor, "praat-result")
+    assert [place.label.split()[0] for place in tier_of(saved, STATUS).labelled] == [
+        "present",
+        "present",
+        "absent",
+        "present",
+    ]
+
+
+def test_the_editor_measures_only_the_selection(on_screen, tmp_path):
+    saved = tmp_path / "saved.TextGrid"
+    with on_screen(OPEN + "View & Edit\neditor: textGrid\nSelect: 1, 1.6\nendeditor\n" + SAVE, saved=saved) as screen:
+        pause, editor = out_of_the_way(screen, "Pause"), screen.window("TextGrid synthetic")
+        screen.click(editor, 408, 14)
+        screen.do("mousemove", 500, 294, "sleep", 0.3, "click", 1)
+        screen.click(screen.window("Measure pre-aspiration in the selection"), *OK)
+        screen.window("Praat Info")
+        screen.click(pause, *OK)
+        screen.window("TextGrid synthetic_measured")
+    (span,) = (span for span in tier_of(saved, SPANS).labelled if span.label == "pre-aspiration")
+    assert (span.start, span.end) == pytest.approx((1.25, 1.32), abs=0.01)
+
+
+def test_a_whole_study_keeps_every_correction(on_screen, study, tmp_path):
+    out = tmp_path / "results"
+    cli("measure", study, "--out", out)
+    measured = table(out)
+    flag_all(out / "anna" / "list1.TextGrid")
+
+    with on_screen('runScript: plugin$ + "/review_folder.praat", out$\n', out=out) as screen:
+        pause, editor = out_of_the_way(screen, "Pause: Review"), screen.window("TextGrid list1")
+        screen.click(editor, -12, 93)
+        # The view runs from 0.25 s before the consonant to 0.15 s after it, between these pixels.
+        left, right = float(measured[0]["phone_start"]) - 0.25, float(measured[0]["phone_end"]) + 0.15
+        x = round(104 + (float(measured[0]["start"]) - left) / (right - left) * (856 - 104))
+        screen.do("mousemove", x, 432, "mousedown", 1, "sleep", 0.3, "mousemove", x + 10, 432, "sleep", 0.3)
+        screen.do("mousemove", x + 20, 432, "sleep", 0.3, "mouseup", 1, "sleep", 0.3)
+        screen.do("windowmove", pause, 436, 600, "windowsize", screen.window("Praat Objects"), 436, 777)
+        screen.shoot("root", "praat-review", crop="960x777+0+0")
+        screen.click(pause, *ACCEPT)
+        screen.click(out_of_the_way(screen, "Pause: Review"), -160, -30)  # Absent
+        screen.click(out_of_the_way(screen, "Pause: Review"), *ACCEPT)
+        wait_for(lambda: table(out)[0]["person"])
+
+    assert cli("export", out).exit_code == 0
+    corrected = table(out)
+    assert column(corrected, "person") == ["changed", "changed", "accepted"]
+    assert column(corrected, "status") == ["present", "absent", "absent"]
+    assert float(corrected[0]["start"]) - float(measured[0]["start"]) == pytest.approx(0.016, abs=0.005)
+
+    save(study / "bo" / "list1.wav")
+    assert cli("measure", study, "--out", out).exit_code == 0
+    assert table(out)[:3] == corrected
+    assert column(table(out)[3:], "duration_ms") == column(measured, "duration_ms")
