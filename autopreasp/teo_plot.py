@@ -32,7 +32,7 @@ def plot_signals(audio: StrPath | Audio, measurement: Measurement) -> Figure:
         amplitude = bands.amplitude(np.nan_to_num(sound.samples), band)
         axes.plot(sound.start + (np.arange(len(amplitude)) + 0.5) / 1000, amplitude, color="black", linewidth=0.8)
         axes.set_ylabel(f"Amplitude,\n{band[0]:g} to {band[1]:g} Hz")
-    finding = measurement.status
+    finding: str = measurement.status
     if measurement.start is not None and measurement.end is not None:
         finding = f"{1000 * (measurement.end - measurement.start):.0f} ms"
         for axes in rows:

@@ -89,5 +89,5 @@ class TeoDetector:
         if reason := evidence.obstacle(signs, settings):
             return Measurement.unmeasurable(token, reason)
         doubts = evidence.doubts(signs, settings)
-        times = (round(audio.start + (time - _LAG_MS) / 1000, 4) for time in (burst.time, voicing))
-        return Measurement(token, "present", "; ".join(doubts), *times, review=bool(doubts))
+        start, end = (round(audio.start + (time - _LAG_MS) / 1000, 4) for time in (burst.time, voicing))
+        return Measurement(token, "present", "; ".join(doubts), start, end, review=bool(doubts))

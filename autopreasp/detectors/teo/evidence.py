@@ -30,9 +30,9 @@ class Signs(NamedTuple):
 
 
 def gather(samples: ArrayLike, levels: Levels, burst: Burst, onset: int, peak: int) -> Signs:
-    region, attack = slice(burst.time, onset), slice(burst.time, min(burst.time + 6, onset))
+    region, attack = slice(burst.time, onset), slice(burst.time, burst.time + 4)
     core = slice(max(peak, onset), max(peak, onset) + 20)
-    tilt = levels.burst - levels.voice
+    high, low = (band[attack].max() - np.percentile(band[core], 90) for band in (levels.burst, levels.vowel))
     loudest = levels.vowel[core].mean()
     closure = levels.voice[max(burst.time - 25, 0) : max(burst.time - 4, 1)]
     voiced = band_pass(samples, RATE, (80, 1200))
@@ -42,7 +42,7 @@ def gather(samples: ArrayLike, levels: Levels, burst: Burst, onset: int, peak: i
         onset - burst.time,
         periodicity=max(_periodicity(voiced[time * MILLISECOND :]) for time in in_vowel),
         closure_periodicity=_periodicity(voiced[max(burst.time - 40, 0) * MILLISECOND : burst.time * MILLISECOND]),
-        tilt=float(tilt[attack].mean() - tilt[core].mean()),
+        tilt=float(high - low),
         closure_voice=float(np.median(closure) - levels.voice[core].mean()),
         vowel_over_region=float(loudest - levels.burst[region].mean()),
         region_low=float(levels.vowel[region].mean() - loudest),
