@@ -35,7 +35,7 @@ def excerpt(recording: Recording, measurement: Measurement, everyone: Sequence[M
 
 
 def spectrogram(samples: NDArray[np.float32]) -> NDArray[np.float64]:
-    """Broad-band and pre-emphasised: frequencies (0 to 8 kHz) by milliseconds, from 0 for quiet to 1 for the loudest."""
+    """Broad-band, pre-emphasised: frequencies (0 to 8 kHz) by milliseconds, from 0 (quiet) to 1 (the loudest)."""
     padded = np.pad(np.nan_to_num(samples), len(_WINDOW) // 2 + 1)
     frames = sliding_window_view(padded[1:] - 0.95 * padded[:-1], len(_WINDOW))[::_STEP]
     decibels = 20 * np.log10(np.abs(np.fft.rfft(frames * _WINDOW, 256)).T + 1e-12)

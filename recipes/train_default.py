@@ -64,7 +64,7 @@ def sources(data: dict[str, list[Example]]) -> list[Source]:
         source(of_kind(sentences, "vot"), 0.06, **presumed),
         source(data["icelandic"], 0.03, marks_breathy=False),
         source(data["vot-sentences"], 0.012),
-        source(data["vot-windows"], 0.018),
+        source(data["vot-windows"], 0.025),
     ]
 
 

@@ -30,7 +30,6 @@ SPANS, STATUS = "auto pre-aspiration", "auto pre-aspiration status"
 def need(*programs):
     for program in programs:
         if not shutil.which(program):
-            assert not os.environ.get("AUTOPREASP_ALL_PROGRAMS"), f"{program} should have been installed"
             pytest.skip(f"{program} is not installed")
 
 

@@ -49,10 +49,14 @@ def _lag_cosines(low_hz: float, high_hz: float) -> tuple[slice, Frames]:
 
 _SHORT_TRANSFORM = _short_transform()
 _SHORT_FILTERS = np.tile(_mel_filters(SHORT_FFT, SHORT_BANDS, 100), (2, 1))
-_LONG_WINDOW = _window(LONG)
+_LONG_WINDOW = _window(LONG) * LONG**0.5
 _LONG_FILTERS = _mel_filters(LONG, LONG_BANDS, 80)
 _LAGS = [_lag_cosines(*band) for band in PERIODICITY_BANDS_HZ]
 _LEVEL_WINDOW = np.hanning(151).astype(np.float32)  # 600 ms
+
+# Freeing one large block teaches glibc to keep freed memory. Otherwise it gives back every token's work arrays and
+# faults them in again, which doubles the time spent here.
+np.empty(16 << 20, np.uint8)
 
 
 def network_input(samples: Frames) -> Frames:
@@ -70,7 +74,7 @@ def network_input(samples: Frames) -> Frames:
 
     # The long window changes slowly, so it is taken at every other step and interpolated.
     long = sliding_window_view(padded, LONG)[:: 2 * STEP_MS * MILLISECOND]
-    magnitude = np.abs(np.fft.rfft(long * _LONG_WINDOW))
+    magnitude = np.abs(np.fft.rfft(long * _LONG_WINDOW, norm="ortho"))  # unscaled, NumPy works in double precision
     long_bands = np.square(magnitude) @ _LONG_FILTERS
     slow = np.column_stack(
         [_local_level(long_bands), long_bands, *(_periodicity(magnitude[:, bins], lags) for bins, lags in _LAGS)]

@@ -3,7 +3,7 @@
 import re
 import warnings
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import mkdtemp
 from typing import Any
 
 import parselmouth
@@ -63,13 +63,13 @@ def _refuse_dropped_items(grid: Grid, raw: bytes, path: Path) -> None:
 
 def from_parselmouth(textgrid: parselmouth.TextGrid) -> Grid:
     # Parselmouth's only exact way to hand over a whole tier at once is Praat's short text format.
-    with NamedTemporaryFile(suffix=".TextGrid", delete=False) as file:
-        scratch = Path(file.name)
+    scratch = Path(mkdtemp(), "short")
     try:
         textgrid.save_as_short_text_file(str(scratch))
         body = scratch.read_text(encoding="utf-8").split("\n", 3)[3]
     finally:
-        scratch.unlink()
+        scratch.unlink(missing_ok=True)
+        scratch.parent.rmdir()
     values = iter([number or text.replace('""', '"') for text, number in _VALUE.findall(body)])
     start, end, _, count = (next(values) for _ in range(4))
     tiers = []

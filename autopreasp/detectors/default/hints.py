@@ -18,6 +18,8 @@ def search_window(token: Token) -> tuple[float, float]:
     last = min(end, start + LONGEST_PHONE) + 0.2
     if token.manner == "fricative":
         last = min(last, start + 0.3)
+    elif token.next is None:  # before a pause, aligners often take the closure for the pause
+        last = max(last, start + 0.42)
     return start - 0.4, last
 
 
@@ -55,7 +57,7 @@ def burst_hint(token: Token, clock: Scores) -> Scores | float:
     start, end = token.phone.start, token.phone.end
     if token.before_vowel:
         return _outside(clock, max(start, end - 0.15), end + 0.01, 0.03, 0.025)
-    return _outside(clock, start + 0.02, end + 0.03, 0.04, 0.05 if token.next is None else 0.02)
+    return _outside(clock, start + 0.02, end + 0.03, 0.04, 0.2 if token.next is None else 0.02)
 
 
 def voicing_hint(token: Token, clock: Scores) -> Scores | float:

@@ -10,9 +10,18 @@ from autopreasp.detectors.default.outputs import Output
 from autopreasp.records import Token
 
 SHORTEST_MS = 3
-_INSIDE_WEIGHT = 0.04  # neighbouring milliseconds say the same thing, so each counts for little
+# How much a millisecond that does not look like a span's inside counts against it: little, since neighbouring
+# milliseconds say the same thing.
+_INSIDE_WEIGHTS = {
+    Output.IN_BREATHY: 0.15,
+    Output.IN_VOICELESS: 0.04,
+    Output.IN_CLOSURE: 0.015,
+    Output.IN_LAG: 0.01,
+    Output.IN_PREVOICING: 0.04,
+}
 _UNSEEN = -11.0  # log rate of a landmark that leaves no trace, such as the burst of an unreleased stop
 _NEAR_MS = 20
+_LEAST_ONSET = 0.25
 
 
 @dataclass
@@ -34,10 +43,10 @@ def decode(token: Token, scores: Scores, clock: Scores) -> Stop:
         links[Output.CLOSURE] = Link(rates[Output.CLOSURE] + hints.onset_hint(token, clock))
     if token.manner != "fricative":
         burst = np.maximum(rates[Output.BURST], _UNSEEN) + hints.burst_hint(token, clock)
-        links[Output.BURST] = Link(burst, SHORTEST_MS, _inside(scores[Output.IN_CLOSURE]))
+        links[Output.BURST] = Link(burst, SHORTEST_MS, _inside(scores, Output.IN_CLOSURE))
     if token.before_vowel:
         voicing = np.maximum(rates[Output.VOICING], _UNSEEN) + hints.voicing_hint(token, clock)
-        links[Output.VOICING] = Link(voicing, 2, _inside(scores[Output.IN_LAG]))
+        links[Output.VOICING] = Link(voicing, 2, _inside(scores, Output.IN_LAG))
 
     found = dict(zip(links, posteriors(list(links.values())), strict=True))
     for landmark, posterior in found.items():
@@ -61,19 +70,16 @@ def _before_onset(stop: Stop, token: Token, scores: Scores, clock: Scores, onset
     end = min(int(stop.landmarks[Output.CLOSURE].high) + 3 * _NEAR_MS, len(clock))
     scores, window = scores[:, :end], hints.inside_window(token, clock[:end])
     links = {Output.BREATHY_ONSET: Link(scores[Output.BREATHY_ONSET])}
-    last = Link(np.log(onset[:end]), SHORTEST_MS, _inside(scores[Output.IN_BREATHY]))
-    if stop.odds[Output.IS_PREASPIRATED] >= PRESENT:
+    last = Link(np.log(onset[:end]), SHORTEST_MS, _inside(scores, Output.IN_BREATHY))
+    if stop.odds[Output.IS_PREASPIRATED] >= 0.5:
         links[Output.VOICELESS_ONSET] = last._replace(scores=scores[Output.VOICELESS_ONSET] + window)
-        last = last._replace(inside=_inside(scores[Output.IN_VOICELESS]))
+        last = last._replace(inside=_inside(scores, Output.IN_VOICELESS))
     links[Output.CLOSURE] = last
     for landmark, posterior in zip(links, posteriors(list(links.values())), strict=True):
         if landmark == Output.CLOSURE:
             stop.landmarks[landmark] = estimate(posterior) if len(links) > 2 else stop.landmarks[landmark]
         else:
             _record(stop, landmark, estimate(posterior), scores[landmark])
-
-
-PRESENT = 0.5
 
 
 def _before_burst(stop: Stop, token: Token, scores: Scores, clock: Scores, burst: Scores) -> None:
@@ -85,8 +91,13 @@ def _before_burst(stop: Stop, token: Token, scores: Scores, clock: Scores, burst
         # Voice that never stops counts from the start of the closure.
         onset[: int(closure.median) + 1] = IMPOSSIBLE
         onset[min(int(closure.median) + 1, len(onset) - 1)] = np.log(0.1)
-    links = [Link(onset), Link(np.log(burst), SHORTEST_MS, _inside(scores[Output.IN_PREVOICING]))]
-    _record(stop, Output.PREVOICING, estimate(posteriors(links)[0]), scores[Output.PREVOICING])
+    links = [Link(onset), Link(np.log(burst), SHORTEST_MS, _inside(scores, Output.IN_PREVOICING))]
+    where = estimate(posteriors(links)[0])
+    _record(stop, Output.PREVOICING, where, scores[Output.PREVOICING])
+    # Voice left over from an earlier vowel often lingers faintly. It has no onset, and only counts if it is clear.
+    unbroken = closure and where.median < closure.median + 2 and stop.odds[Output.IS_PREVOICED] > 0.9
+    if stop.evidence[Output.PREVOICING] < _LEAST_ONSET and not unbroken:
+        del stop.landmarks[Output.PREVOICING]
 
 
 def _record(stop: Stop, landmark: Output, where: Estimate, log_rates: Scores) -> None:
@@ -95,9 +106,8 @@ def _record(stop: Stop, landmark: Output, where: Estimate, log_rates: Scores) ->
     stop.evidence[landmark] = float(np.exp(log_rates[near]).sum())
 
 
-def _inside(log_odds: Scores) -> Scores:
-    """A span pays for each millisecond that does not look like its inside, and gains nothing from the rest."""
-    return _INSIDE_WEIGHT * np.minimum(log_odds, 0)
+def _inside(scores: Scores, span: Output) -> Scores:
+    return _INSIDE_WEIGHTS[span] * np.minimum(scores[span], 0)
 
 
 def _sigmoid(log_odds: Scores) -> Scores:

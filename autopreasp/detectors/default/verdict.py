@@ -64,7 +64,7 @@ def vot(token: Token, stop: Stop, zero: float, calibration: Mapping[str, float])
     landmark = Output.PREVOICING if prevoiced else Output.VOICING
     burst, voicing = stop.landmarks[Output.BURST], stop.landmarks[landmark]
     low, high = _bounds(*((voicing, burst) if prevoiced else (burst, voicing)), calibration["vot"])
-    unsure_of_sign = _UNDECIDED[0] < stop.odds[Output.IS_PREVOICED] < _UNDECIDED[1]
+    unsure_of_sign = abs(stop.odds[Output.IS_PREVOICED] - prevoiced) > _UNDECIDED[0]
     faint = min(evidence, stop.evidence[landmark]) < _FAINT
     return Measurement(
         token,

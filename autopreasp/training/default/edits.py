@@ -23,10 +23,14 @@ def edited(clip: Clip, random: Generator) -> Clip:
     chance, times = random.random(), clip.times
     if clip.measure == "vot":
         short_lag = Output.VOICING in times and times[Output.VOICING] - times[Output.BURST] < 25
-        if short_lag and chance < 0.3:
-            return prevoiced(clip, random)
+        if short_lag and chance < 0.4:
+            return with_murmur(clip, random, until_burst=chance < 0.24)
         if Output.VOICING in times and chance > 0.96:
             return without_burst(clip, random)
+        if Output.VOICING in times and chance > 0.8:
+            return popped(clip, random)
+        if Output.VOICING in times and not short_lag and chance < 0.35:
+            return strongly_aspirated(clip, random)
         return clip
     if clip.onset not in times or times[clip.onset] < 80:
         return clip
@@ -183,8 +187,37 @@ def without_burst(clip: Clip, random: Generator) -> Clip:
     return replace(moved, times={}, released=False)
 
 
-def prevoiced(clip: Clip, random: Generator) -> Clip:
-    """A murmur that starts in the closure and runs up to the burst of a short-lag stop."""
+def popped(clip: Clip, random: Generator) -> Clip:
+    """The rumble of breath on a close microphone, which is easily taken for the first cycles of voice."""
+    burst, voicing = clip.times[Output.BURST], clip.times[Output.VOICING]
+    length = len(clip.samples)
+    rumble = noise.shaped(noise.low_pass(random.uniform(60, 300), random.uniform(1, 2.5)), length, random)
+    rumble *= noise.rms(clip.part(voicing, voicing + 60)) * noise.gain(random.uniform(-14, 4)) / noise.rms(rumble)
+    rumble *= noise.ramp(length, burst, burst + random.uniform(2, 15)) * (
+        1 - noise.ramp(length, burst + 10, voicing + 30)
+    )
+    return replace(clip, samples=clip.samples + rumble)
+
+
+def strongly_aspirated(clip: Clip, random: Generator) -> Clip:
+    """Aspiration as loud as the vowel's first cycles, and with its formants, as a distant microphone hears it."""
+    burst, voicing = clip.times[Output.BURST], clip.times[Output.VOICING]
+    length, vowel = len(clip.samples), clip.part(voicing + 10, voicing + 50)
+    breath = noise.shaped(noise.envelope(vowel) * noise.high_pass(random.uniform(400, 900), 3), length, random)
+    breath *= noise.rms(vowel) * noise.gain(random.uniform(-16, -3)) / noise.rms(breath)
+    breath *= noise.ramp(
+        length, burst + random.uniform(1, 15), voicing - random.uniform(0, 0.7) * (voicing - burst - 16)
+    )
+    breath *= 1 - noise.ramp(length, voicing - 5, voicing + random.uniform(5, 50))
+    # The voice then swells more slowly, too.
+    swell = 1 - random.uniform(0, 0.6) * noise.ramp(length, voicing - 8, voicing) * (
+        1 - noise.ramp(length, voicing, voicing + 40)
+    )
+    return replace(clip, samples=clip.samples * swell + breath)
+
+
+def with_murmur(clip: Clip, random: Generator, *, until_burst: bool) -> Clip:
+    """Voice in the closure of a short-lag stop. It is prevoicing only if it lasts until the burst."""
     burst, voicing = clip.times[Output.BURST], clip.times[Output.VOICING]
     vowel = clip.part(voicing + 5, voicing + 60)
     if burst < 12 or len(vowel) < at(25):
@@ -201,7 +234,10 @@ def prevoiced(clip: Clip, random: Generator) -> Clip:
     slope = random.uniform(6, 20)
     murmur = np.sum([noise.gain(-slope * k) * np.sin((k + 1) * phase + random.uniform(0, 2) * k) for k in range(5)], 0)
     murmur = murmur * noise.wander(length, 4, 3, random) * noise.ramp(length, -1, random.uniform(3, 20))
-    murmur *= (1 - noise.ramp(length, lead, lead + 15)) * noise.rms(vowel) * noise.gain(random.uniform(-24, -4))
+    dies = lead + 15 if until_burst else lead - random.uniform(0.05, 0.4) * lead - 5
+    fading = 1 - noise.ramp(length, lead if until_burst else dies * random.uniform(0, 0.6), dies)
+    murmur *= fading * noise.rms(vowel) * noise.gain(random.uniform(-24, -4))
     samples, first = clip.samples.copy(), at(burst - lead)
     samples[first : first + length] += murmur[: len(samples) - first]
-    return replace(clip, samples=samples, times={Output.BURST: burst, Output.PREVOICING: burst - lead})
+    times = {Output.BURST: burst, Output.PREVOICING: burst - lead} if until_burst else clip.times
+    return replace(clip, samples=samples, times=times)

@@ -46,7 +46,7 @@ class Batches:
         self.speakers = np.unique(["", *names], return_inverse=True)[1][1:]
 
     def habits(self) -> Habits:
-        shares = np.bincount(self.speakers, self.chances * (self.speakers > 0))
+        shares = np.bincount(self.speakers, self.speakers > 0)
         return Habits(torch.tensor(shares, dtype=torch.float32))
 
     def draw(self, size: int = BATCH) -> list[Tensor]:

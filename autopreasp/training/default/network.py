@@ -85,7 +85,7 @@ class Habits(nn.Module):
     RANK = 4
 
     def __init__(self, shares: Tensor) -> None:
-        """`shares` holds each speaker's part of the training; those with none have no habits."""
+        """`shares` holds each speaker's number of tokens, or 0 for a speaker with no habits."""
         super().__init__()
         self.shares = shares / shares.sum().clamp(min=1e-9)
         self.leanings = nn.Parameter(0.3 * torch.randn(len(shares) * self.RANK))

@@ -59,6 +59,7 @@ def targets_of(clip: Clip) -> Targets:
 def _preaspiration(clip: Clip, targets: Targets) -> None:
     values, weights, boxes = targets
     zone = _stretch(*clip.zone)
+    earlier = _stretch(clip.zone[0] - 90, clip.zone[1])  # the consonant before the vowel cannot be breathy that late
     values[Output.IS_PREASPIRATED] = clip.present
     if clip.onset not in clip.times:
         box = _stretch(
@@ -74,10 +75,10 @@ def _preaspiration(clip: Clip, targets: Targets) -> None:
     weights[[Output.CLOSURE, Output.FRICATION, Output.PREASPIRATED_CLOSURE], zone] = 1
     weights[Output.IS_PREASPIRATED] = 1.5 * _peak(onset, 7)
     if clip.present:
-        weights[Output.VOICELESS_ONSET, zone] = 1
+        weights[Output.VOICELESS_ONSET, earlier] = 1
         values[Output.PREASPIRATED_CLOSURE] = values[Output.CLOSURE]
     if clip.breathy is not None:
-        weights[Output.BREATHY_ONSET, zone] = clip.breathy
+        weights[Output.BREATHY_ONSET, earlier] = clip.breathy
         values[Output.IS_BREATHY] = clip.breathy
         weights[Output.IS_BREATHY] = 0.5 * _peak(onset, 7)
     if Output.BURST in clip.times:

@@ -1,0 +1,246 @@
+"""Print every accuracy figure of the default model, on speakers and corpora that each network never saw.
+
+RUNS holds fold0 to fold3 from train_default.py. Measuring goes through the same call as `autopreasp measure`, with
+only the aligner's tiers, and scoring through the independent score.py that lies beside the corpora.
+"""
+
+import json
+import runpy
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import click
+import numpy as np
+import pandas
+import soundfile
+import variations
+from corpora import FOLDS, aberystwyth, corpora, read_rows
+
+import autopreasp
+from autopreasp.io.models import read_model
+from autopreasp.io.table import write_table
+from autopreasp.registry import build_detector
+from autopreasp.rows import Row
+
+Figures = Iterator[tuple[str, float]]
+SPANS = {"duration": ("start", "end"), "breathy": ("breathy_start", "start"), "closure": ("end", "release")}
+
+
+class Trial:
+    def __init__(self, runs: Path) -> None:
+        self.models = [runs / f"fold{fold}" for fold in range(len(FOLDS))]
+        self.work = runs / "measured"
+        shutil.rmtree(self.work, ignore_errors=True)
+        self.scorer = runpy.run_path(str(corpora().parent / "score.py"))["score"]
+        self.held_out = cache(self._held_out)
+
+    def measure(self, inputs: Any, fold: int, name: str, **options: Any) -> list[Row]:
+        return autopreasp.measure_files(inputs, self.work / name / str(fold), model=self.models[fold], **options).rows
+
+    def score(self, reference: str, rows: Sequence[Row], name: str, **options: Any) -> dict[Any, dict[str, float]]:
+        write_table(rows, self.work / f"{name}.csv")
+        return self.scorer(corpora() / reference, self.work / f"{name}.csv", **options)
+
+    def _held_out(self, measure: str = "preaspiration,vot", scan: bool = False) -> list[Row]:
+        options = {"measure": measure, "scan": scan}
+        name = "scanned" if scan else "clean"
+        return [row for fold in range(len(FOLDS)) for row in self.measure(folders(fold), fold, name, **options)]
+
+
+def folders(fold: int) -> list[Path]:
+    return [corpora() / "aberystwyth" / speaker for speaker in FOLDS[fold]]
+
+
+def clips(fold: int) -> list[Path]:
+    return [path for folder in folders(fold) for path in sorted(folder.glob("*.flac"))]
+
+
+def paired(rows: Sequence[Row], reference: str, measure: str = "preaspiration") -> pandas.DataFrame:
+    """The reference's tokens, with the columns of the row whose phone holds the anchor suffixed `_found`."""
+    truth = pandas.read_csv(corpora() / reference)
+    truth = truth[truth["measure"] == measure] if "measure" in truth else truth
+    found = pandas.DataFrame([row for row in rows if row["measure"] == measure]).add_suffix("_found")
+    found["file"] = [Path(name).stem for name in found["file_found"]]
+    both = truth.reset_index().merge(found, on="file")
+    both = both[(both["phone_start_found"] <= both["anchor"]) & (both["anchor"] < both["phone_end_found"])]
+    return both.set_index("index").reindex(truth.index).assign(**{column: truth[column] for column in truth})
+
+
+def durations(trial: Trial) -> Figures:
+    scores = trial.score("aberystwyth/reference.csv", trial.held_out(), "measurements")
+    yield "Plosives: mean error, ms", scores["preaspiration", "plosive"]["mean_ms"]
+    yield "Plosives: within 5 ms, %", scores["preaspiration", "plosive"]["<=5ms%"]
+    yield "Plosives: within 10 ms, %", scores["preaspiration", "plosive"]["<=10ms%"]
+    yield "Plosives: found, %", scores["preaspiration", "plosive"]["found%"]
+    speakers = trial.score("aberystwyth/reference.csv", trial.held_out(), "measurements", by_speaker=True)
+    plosives = [
+        figures for (span, group), figures in speakers.items() if (span, group[:7]) == ("preaspiration", "plosive")
+    ]
+    yield "The worst speaker: within 10 ms, %", min(figures["<=10ms%"] for figures in plosives)
+    yield "Fricatives: within 10 ms, %", scores["preaspiration", "fricative"]["<=10ms%"]
+    yield "Breathy voice: within 10 ms, %", scores["breathy", "plosive"]["<=10ms%"]
+    yield "Closure: within 10 ms, %", scores["closure", "plosive"]["<=10ms%"]
+    pairs = paired(trial.held_out(), "aberystwyth/reference.csv").query("context == 'plosive'")
+    yield (
+        "Plosives: correlation with the manual durations",
+        pairs["duration_ms_found"].fillna(0).corr(pairs["end"] - pairs["start"]),
+    )
+    yield "VOT of /p t k/: within 5 ms, %", scores["vot", "voiceless"]["<=5ms%"]
+    yield "VOT of /p t k/: mean error, ms", scores["vot", "voiceless"]["mean_ms"]
+    yield "VOT of /p t k/: error under 10%, %", scores["vot", "voiceless"]["<10pc%"]
+    yield "VOT of /b d g/: within 5 ms, %", scores["vot", "voiced"]["<=5ms%"]
+
+
+def uncertainty(trial: Trial) -> Figures:
+    pairs = paired(trial.held_out(), "aberystwyth/reference.csv").query("context == 'plosive'")
+    vots = paired(trial.held_out(), "aberystwyth/reference.csv", "vot")
+    for name, span, tokens in (*((span, span, pairs) for span in SPANS), ("VOT", "duration", vots)):
+        truth = (1000 * (tokens[SPANS[span][1]] - tokens[SPANS[span][0]])).dropna()
+        low, high = (tokens.loc[truth.index, f"{span}_{side}_ms_found"] for side in ("low", "high"))
+        yield f"90% intervals that hold the manual value: {name}, %", 100 * truth.between(low, high).mean()
+    errors = (pairs["duration_ms_found"].fillna(0) - 1000 * (pairs["end"] - pairs["start"])).abs()
+    flagged = pairs["review_found"].eq(True)
+    yield "Plosives flagged for review, %", 100 * flagged.mean()
+    yield "Errors over 20 ms that are flagged, %", 100 * flagged[errors > 20].mean()
+
+
+def other_corpora(trial: Trial) -> Figures:
+    icelandic = [trial.measure(corpora() / "icelandic", fold, "icelandic") for fold in range(len(FOLDS))]
+    # Folds 0 and 1 never heard Icelandic. Fold 2 trained on the even-numbered recordings, and fold 3 on the odd.
+    halves = [row for fold in (2, 3) for row in icelandic[fold] if int(Path(row["file"]).stem[-1]) % 2 != fold % 2]
+    for name, runs in (("left out", icelandic[:2]), ("other half trained on", [halves])):
+        scores = [trial.score("icelandic/presence.csv", rows, "icelandic") for rows in runs]
+        for expected in ("present", "absent"):
+            found = fmean(score["expected", expected]["present%"] for score in scores)
+            yield f"Icelandic, {name}: expected {expected}, called present, %", found
+    american = [
+        trial.measure(corpora() / "accents/american", k, "american", consonants="B,D,G") for k in range(len(FOLDS))
+    ]
+    yield (
+        "American vowels before /b d g/: called present, %",
+        100 * fmean(r["status"] == "present" for rows in american for r in rows),
+    )
+
+    sentences, signs = [], []
+    for fold in range(len(FOLDS)):
+        rows = trial.measure(corpora() / "vot-sentences", fold, "vot-sentences", measure="vot")
+        sentences += trial.score("vot-sentences/reference.csv", rows, "vot-sentences").values()
+        rows = trial.measure(corpora() / "vot-windows", fold, "vot-windows", measure="vot", windows="window")
+        pairs = paired(rows, "vot-windows/reference.csv", "vot").sort_values("file")[fold :: len(FOLDS)]
+        signs += list(pairs["duration_ms_found"] * (pairs["end"] - pairs["start"]) > 0)
+    yield "vot-sentences, left out: within 5 ms, %", fmean(figures["<=5ms%"] for figures in sentences)
+    yield "vot-windows, tokens left out: right sign, %", 100 * fmean(signs)
+
+
+def harder_recordings(trial: Trial) -> Figures:
+    conditions: dict[str, tuple[variations.Change, dict[str, Any]]] = {
+        "pink noise 25 dB down": (variations.pink_noise, {}),
+        "8 kHz": (variations.at_rate(8000), {}),
+        "echo": (variations.echo, {}),
+        "Ogg Vorbis": (variations.at_rate(16_000), {"suffix": ".ogg"}),
+        "boundaries a further 60 ms off": (variations.at_rate(16_000), {"slip": 0.06}),
+    }
+    for name, (change, options) in conditions.items():
+        rows = []
+        for fold in range(len(FOLDS)):
+            copies = variations.changed_copies(clips(fold), trial.work / name / f"clips{fold}", change, **options)
+            rows += _on_original_phones(trial.measure(copies, fold, name), trial)
+            shutil.rmtree(copies)
+        yield (
+            f"Plosives within 10 ms: {name}, %",
+            trial.score("aberystwyth/reference.csv", rows, name)["preaspiration", "plosive"]["<=10ms%"],
+        )
+
+
+def _on_original_phones(rows: Sequence[Row], trial: Trial) -> list[Row]:
+    """The scorer pairs tokens by their phone's times, which a slipped alignment has moved."""
+    stems = {Path(row["file"]).stem for row in rows}
+    clean = [r for r in trial.held_out() if r["measure"] == "preaspiration" and Path(r["file"]).stem in stems]
+    ordered = (sorted(each, key=lambda row: Path(row["file"]).stem) for each in (rows, clean))
+    return [row | {edge: old[edge] for edge in ("phone_start", "phone_end")} for row, old in zip(*ordered, strict=True)]
+
+
+def consistency(trial: Trial) -> Figures:
+    some = clips(0)[::2]
+    alone = trial.measure(some, 0, "alone")
+    in_order = sorted(some, key=lambda clip: f"{clip.parent.name}/{clip.name}")
+    variations.joined(in_order, trial.work / "joined" / "all.wav")
+    others = {"inside a long file": trial.measure(trial.work / "joined" / "all.wav", 0, "long")}
+    for name, change in (("at 48 kHz", variations.at_rate(48_000)), ("20 dB quieter", variations.at_rate(16_000, 0.1))):
+        others[name] = trial.measure(variations.changed_copies(some, trial.work / name / "clips", change), 0, name)
+    for name, rows in others.items():
+        gaps = (abs((a["duration_ms"] or 0) - (b["duration_ms"] or 0)) for a, b in zip(alone, rows, strict=True))
+        yield f"The same duration within 1 ms: {name}, %", 100 * fmean(gap <= 1 for gap in gaps)
+
+
+def scanning(trial: Trial) -> Figures:
+    def recall(rows: Sequence[Row], spans: Sequence[tuple[str, float, float]]) -> float:
+        found: dict[str, list[Row]] = {}
+        for row in (row for row in rows if row["status"] == "present"):
+            found.setdefault(Path(row["file"]).stem, []).append(row)
+        return 100 * fmean(
+            any(r["start"] < end and r["end"] > start for r in found.get(file, [])) for file, start, end in spans
+        )
+
+    labelled = [row for row in read_rows(corpora() / "aberystwyth/reference.csv") if row["context"] == "plosive"]
+    spans = [(row["file"], float(row["start"]), float(row["end"])) for row in labelled]
+    yield "Scan: Aberystwyth's pre-aspirated stops found, %", recall(trial.held_out("preaspiration", True), spans)
+    expected = [row for row in read_rows(corpora() / "icelandic/presence.csv") if row["expected"] == "present"]
+    spans = [(row["file"], float(row["anchor"]) - 0.2, float(row["anchor"]) + 0.1) for row in expected]
+    runs = [trial.measure(corpora() / "icelandic", fold, "icelandic-scan", scan=True) for fold in (0, 1)]
+    yield "Scan: Icelandic's found, with Icelandic left out, %", fmean(recall(rows, spans) for rows in runs)
+    american = corpora() / "accents/american"
+    minutes = sum(soundfile.info(path).duration for path in american.glob("*.flac")) / 60
+    runs = [trial.measure(american, fold, "american-scan", scan=True) for fold in range(len(FOLDS))]
+    yield (
+        "Scan: pre-aspirations a minute in American speech",
+        fmean(sum(r["status"] == "present" for r in rows) for rows in runs) / minutes,
+    )
+
+
+def adaptation(trial: Trial) -> Figures:
+    from autopreasp.training.default import fit_default
+
+    examples = [e for e in aberystwyth() if e.truth.token.measure == "preaspiration" and e.truth.token.manner == "stop"]
+    errors = []
+    for fold, speaker in ((fold, speaker) for fold, speakers in enumerate(FOLDS) for speaker in speakers):
+        own = [example for example in examples if example.speaker == speaker]
+        if len(own) < 100:
+            continue
+        own = [own[index] for index in np.random.default_rng(0).permutation(len(own))]
+        start = read_model(trial.models[fold])
+        errors.append([])
+        for detector in map(build_detector, (start, fit_default(own[:50], start=start))):
+            found = (detector.detect(e.audio, [e.truth.token])[0].length() or 0 for e in own[50:])
+            errors[-1].append(fmean(abs(length - e.truth.length()) for length, e in zip(found, own[50:], strict=True)))
+    before, after = np.mean(errors, axis=0)
+    yield "Adapting on 50 tokens of a new speaker: cut in mean error, %", 100 * (1 - after / before)
+    yield "Adapting: the largest cut for one speaker, %", max(100 * (1 - after / before) for before, after in errors)
+    yield "Adapting: the smallest, %", min(100 * (1 - after / before) for before, after in errors)
+
+
+PARTS: dict[str, Callable[[Trial], Figures]] = {
+    part.__name__: part
+    for part in (durations, uncertainty, other_corpora, harder_recordings, consistency, scanning, adaptation)
+}
+
+
+@click.command(help=__doc__)
+@click.argument("runs", type=Path)
+@click.option("--only", multiple=True, type=click.Choice(list(PARTS)))
+def main(runs: Path, only: tuple[str, ...]) -> None:
+    trial, saved = Trial(runs), runs / "figures.json"
+    figures = json.loads(saved.read_text()) if only and saved.exists() else {}
+    for part in only or PARTS:
+        for name, value in PARTS[part](trial):
+            figures[name] = round(float(value), 3 if "correlation" in name else 2 if name.endswith("ms") else 1)
+            print(f"{name:75}{figures[name]:8}", flush=True)
+        saved.write_text(json.dumps(figures, indent=2))
+
+
+if __name__ == "__main__":
+    main()

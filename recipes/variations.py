@@ -1,0 +1,77 @@
+"""The corpus's clips as other recordings: noisy, band-limited, compressed, badly aligned, or joined into one file."""
+
+import zlib
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import soundfile
+import soxr
+from scipy.signal import fftconvolve
+
+from autopreasp.io.textgrid import read_textgrid, write_textgrid
+from autopreasp.records import Grid, Interval, Tier
+
+RATE = 16_000
+Change = Callable[[np.ndarray, np.random.Generator], tuple[np.ndarray, int]]
+
+
+def pink_noise(samples: np.ndarray, random: np.random.Generator) -> tuple[np.ndarray, int]:
+    """From 20 Hz up, 25 dB below the clip's RMS level."""
+    hertz = np.fft.rfftfreq(len(samples), 1 / RATE)
+    spectrum = np.fft.rfft(random.standard_normal(len(samples))) * (hertz >= 20) / np.sqrt(np.maximum(hertz, 20))
+    noise = np.fft.irfft(spectrum, len(samples))
+    return samples + noise * samples.std() / noise.std() * 10 ** (-25 / 20), RATE
+
+
+def echo(samples: np.ndarray, random: np.random.Generator) -> tuple[np.ndarray, int]:
+    """A reverberation time of 0.4 s, 12 dB below the direct sound."""
+    seconds = np.arange(round(0.4 * RATE)) / RATE
+    tail = random.standard_normal(len(seconds)) * 10 ** (-3 * seconds / 0.4) * (seconds > 0.005)
+    return 0.7 * (samples + fftconvolve(samples, tail / np.linalg.norm(tail) / 4)[: len(samples)]), RATE
+
+
+def at_rate(rate: int, gain: float = 1.0) -> Change:
+    return lambda samples, _: (gain * soxr.resample(samples, RATE, rate), rate)
+
+
+def changed_copies(
+    clips: Sequence[Path], folder: Path, change: Change, *, suffix: str = ".wav", slip: float = 0.0
+) -> Path:
+    """`slip` moves every boundary of a clip that many seconds, early or late at random."""
+    folder.mkdir(parents=True)
+    for clip in clips:
+        random = np.random.default_rng(zlib.crc32(clip.name.encode()))
+        soundfile.write(folder / (clip.stem + suffix), *change(soundfile.read(clip)[0], random))
+        grid, shift = read_textgrid(clip.with_suffix(".TextGrid")), slip * random.choice([-1, 1])
+        tiers = [Tier.filled(t.name, t.start, t.end, _shifted(t, shift)) for t in grid.tiers[:2]]
+        write_textgrid(replace(grid, tiers=tuple(tiers)), folder / f"{clip.stem}.TextGrid")
+    return folder
+
+
+def joined(clips: Sequence[Path], path: Path, *, rate: int = RATE, channels: int = 1, each: float = 0.0) -> list[float]:
+    """One recording of all the clips, with silence added where they average under `each` seconds; their starts."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    starts: list[float] = []
+    intervals: dict[str, list[Interval]] = {"words": [], "phones": []}
+    prepared: dict[Path, tuple[np.ndarray, Grid]] = {}
+    with soundfile.SoundFile(path, "w", rate, channels, "PCM_16", format="RF64") as file:
+        for count, clip in enumerate(clips, 1):
+            if clip not in prepared:
+                samples = soxr.resample(soundfile.read(clip, dtype="float32")[0], RATE, rate)
+                prepared[clip] = np.append(samples, 0), read_textgrid(clip.with_suffix(".TextGrid"))
+            samples, grid = prepared[clip]
+            starts.append(file.frames / rate)
+            for tier in grid.tiers[:2]:
+                intervals[tier.name] += _shifted(tier, starts[-1])
+            samples = np.pad(samples, (0, max(round(count * each * rate) - file.frames - len(samples), 1)))
+            file.write(np.column_stack([samples * 0.5**channel for channel in range(channels)]))
+        end = file.frames / rate
+    tiers = (Tier.filled(name, 0, end, items) for name, items in intervals.items())
+    write_textgrid(Grid(0, end, tuple(tiers)), path.with_suffix(".TextGrid"))
+    return starts
+
+
+def _shifted(tier: Tier, shift: float) -> list[Interval]:
+    return [Interval(start + shift, end + shift, label) for start, end, label in tier.labelled]
