@@ -50,10 +50,10 @@ def through_other_channels(folder: Path) -> Path:
     return folder
 
 
-def pauses_only(corpus: accent.Corpus) -> accent.Corpus:
+def pauses_only(corpus: accent.Corpus, folder: Path) -> accent.Corpus:
     """Each stop's cues replaced by the spectrum of its speaker's pauses: the room, the microphone and the codec."""
     spectra = {}
-    for path, audio, grid, _ in recordings("accents", Selection()):
+    for path, audio, grid, _ in recordings(str(folder.absolute()), Selection()):
         pauses = [each for each in named_tier(grid, "phones").intervals if not each.label]
         frames = np.concatenate([cues.cepstra(audio, pause.start, pause.end) for pause in pauses])
         spectra[path.stem] = np.resize(np.median(frames, axis=0), len(cues.WEIGHTS))
@@ -80,14 +80,16 @@ def main(deals: int) -> None:
     corpus = accent.read_corpus(folder, table)
     with TemporaryDirectory() as scratch:
         recoded = accent.read_corpus(through_other_channels(Path(scratch)), table)
+        recoded_pauses = pauses_only(recoded, Path(scratch))
     variants = {
         "As it is": corpus,
         "`--model teo`": accent.read_corpus(folder, table, model="teo"),
         "`--all-stops`": accent.read_corpus(folder, table, all_stops=True),
         "VOT and durations only": keeping(corpus, slice(cues.TIMINGS)),
         "Spectra only": keeping(corpus, slice(cues.TIMINGS, None)),
-        "A random filter, noise and codec for each speaker": recoded,
-        "The spectrum of the pauses, in place of the cues": pauses_only(corpus),
+        "The spectrum of the pauses, in place of the cues": pauses_only(corpus, folder),
+        "With a random filter, noise and codec for each speaker": recoded,
+        "The pauses of that copy, in place of the cues": recoded_pauses,
     }
     rows = [row(name, [variant] * deals) for name, variant in variants.items()]
     rows.append(row("Trained again with shuffled accents", (shuffled(corpus, seed) for seed in range(deals))))

@@ -1,6 +1,7 @@
 """Accent classification, on synthetic speakers who differ in VOT or in their vowels."""
 
 import json
+import re
 import shutil
 from dataclasses import replace
 
@@ -10,7 +11,7 @@ import pytest
 from scipy import stats
 from sklearn.base import clone
 from sklearn.model_selection import StratifiedGroupKFold, cross_val_score
-from support import cli, save
+from support import ROOT, cli, save
 
 from autopreasp import accent
 from autopreasp.accent.by_hmm import sub_band_energies
@@ -262,3 +263,17 @@ def test_unusable_speaker_tables(tmp_path, content, message):
     (tmp_path / "t.csv").write_bytes(content)
     with pytest.raises(InputError, match=message):
         read_speakers(tmp_path / "t.csv")
+
+
+@pytest.mark.parametrize("page", ["accent.md", "hansen-2010.md"])
+def test_the_manual_runs(page, known, unknown, tmp_path, monkeypatch):
+    """Its recipes are run by test_hansen_recipes.py."""
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(known, "known")
+    shutil.copytree(unknown, "new")
+    save(tmp_path / "recordings" / "list1.wav")
+    save(tmp_path / "untranscribed" / "a.wav", grid=None).with_suffix(".txt").write_text("Pat, tick, bet.")
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    commands = re.findall(r"^autopreasp (\w+ \w+ .*--out .*)$", text, re.MULTILINE)
+    assert [cli(*command.split()).exit_code for command in commands] == [0] * max(len(commands), 2)
+    exec("".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), {})
