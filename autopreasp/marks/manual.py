@@ -1,10 +1,11 @@
 """A person's own annotation, under their own tier and label names, as measurements of tokens."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
-from fnmatch import fnmatchcase
-from typing import NamedTuple
+from dataclasses import dataclass, fields, replace
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from autopreasp.marks.spans import Run, attach, find_runs, nearest
 from autopreasp.records import Measure, Measurement, Tier, Token
@@ -27,6 +28,15 @@ class Annotation:
     absent: tuple[str, ...] = ("absent",)  # an interval on or beside a token that has no pre-aspiration
     unmarked_absent: bool = False  # a token with no marks has no pre-aspiration; otherwise nobody looked at it
 
+    def with_usual_labels(self) -> "Annotation":
+        """Also understanding the usual labels, except where one has been given another meaning."""
+        usual = {each.name: each.default for each in fields(self) if isinstance(each.default, tuple)}
+        names: dict[str, Any] = {
+            role: (*getattr(self, role), *(label for label in labels if not self.role_of(label)))
+            for role, labels in usual.items()
+        }
+        return replace(self, **names)
+
     def role_of(self, label: str) -> str:
         roles = {
             "pre-aspiration": self.preaspiration,
@@ -36,7 +46,7 @@ class Annotation:
             "prevoicing": self.prevoicing,
             "absent": self.absent,
         }
-        matches = (role for role, names in roles.items() if any(fnmatchcase(_plain(label), _plain(n)) for n in names))
+        matches = (role for role, names in roles.items() if _pattern(names).fullmatch(plain(label)))
         return next(matches, "") if label.strip() else ""
 
 
@@ -71,5 +81,11 @@ def read_manual(tier: Tier, annotation: Annotation, tokens: Sequence[Token], mea
     return truths
 
 
-def _plain(label: str) -> str:
+@lru_cache
+def _pattern(names: tuple[str, ...]) -> re.Pattern[str]:
+    """Only `*` is special: brackets and question marks are ordinary in phonetic labels."""
+    return re.compile("|".join(re.escape(plain(name)).replace(r"\*", ".*") for name in names), re.DOTALL)
+
+
+def plain(label: str) -> str:
     return unicodedata.normalize("NFC", label).strip().casefold()

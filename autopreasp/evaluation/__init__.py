@@ -1,0 +1,74 @@
+"""`autopreasp.evaluate`: a model, a way of training one, or a second tier, against a person's labels."""
+
+from typing import Unpack
+
+from autopreasp.errors import InputError
+from autopreasp.evaluation import protocols
+from autopreasp.evaluation.result import Evaluation
+from autopreasp.io.inputs import Paths, StrPath
+from autopreasp.labelled.options import LabelChoices, Labelling
+from autopreasp.labelled.progress import Progress
+from autopreasp.training.kinds import Learner
+
+__all__ = ["Evaluation", "evaluate"]
+
+
+def evaluate(
+    inputs: Paths,
+    out: StrPath | None = None,
+    *,
+    model: StrPath | None = None,
+    against: str | int | None = None,
+    folds: int | None = None,
+    leave_one_speaker_out: bool = False,
+    train_on: Paths | None = None,
+    start: StrPath | None = None,
+    seed: int = 0,
+    progress: Progress | None = None,
+    **choices: Unpack[LabelChoices],
+) -> Evaluation:
+    """Compare measurements with the labels on the tier `manual`, and write tables and plots to `out` if it is given.
+
+    Parameters
+    ----------
+    model
+        The name or folder of a model to run as it is ("default"), or the kind to train ("structured").
+    against
+        A second tier to compare, in place of a model.
+    folds, leave_one_speaker_out, train_on
+        Train afresh: in folds of whole speakers, once for each speaker, or on another corpus.
+    start
+        With one of those three, the model to adapt.
+    progress
+        Called with the number of steps done and the number to do.
+
+    docs/evaluating.md gives the other options and defines the figures. Raises `InputError` if there are no labels.
+    """
+    labelling = Labelling.of(**choices)
+    if labelling.annotation is None:
+        raise InputError("Name the tier that holds your own labels (--manual).")
+    trains = sum((folds is not None, leave_one_speaker_out, train_on is not None))
+    if trains + (against is not None) > 1:
+        raise InputError("Choose only one of --against, --folds, --leave-one-speaker-out and --train-on.")
+    if against is not None and model is not None:
+        raise InputError("Compare either a tier (--against) or a model (--model) with your labels.")
+    if start is not None and not trains:
+        raise InputError("--from needs --folds, --leave-one-speaker-out or --train-on. To run a model, use --model.")
+    if folds is not None and folds < 2:
+        raise InputError(f"Cross-validation needs at least 2 folds, not {folds}.")
+
+    if against is not None:
+        result = protocols.of_tier(inputs, labelling, str(against), progress)
+    elif not trains:
+        result = protocols.of_model(inputs, labelling, model or "default", progress)
+    else:
+        learner = Learner.of(model, start, labelling.selection.measures, seed)
+        if train_on is None:
+            result = protocols.across_speakers(inputs, labelling, learner, folds, progress)
+        else:
+            result = protocols.across_corpora(inputs, labelling, learner, train_on, progress)
+    if out is not None:
+        result.save(out)
+    if progress:
+        progress(100, 100)
+    return result

@@ -1,0 +1,1 @@
+"""A person's labels, read from a folder, for training and evaluation."""

@@ -1,0 +1,72 @@
+"""The kinds of model that can be trained, behind one call."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from importlib import import_module
+
+import numpy as np
+
+from autopreasp.errors import InputError, require_extra
+from autopreasp.io.inputs import StrPath
+from autopreasp.io.models import read_model
+from autopreasp.labelled.progress import Progress
+from autopreasp.listening import LONGEST_WINDOW
+from autopreasp.records import Example, Measure, Model
+from autopreasp.registry import build_detector, model_folder
+from autopreasp.training.lessons import lesson_of
+
+KINDS = ("default", "structured", "frame")
+FEWEST_IN_A_FIT = 10  # tokens
+
+
+@dataclass(frozen=True)
+class Learner:
+    """A kind of model, and the model to start from if it is adapted and not trained afresh."""
+
+    kind: str
+    start: Model | None = None
+    seed: int = 0
+
+    @classmethod
+    def of(cls, model: StrPath | None, start: StrPath | None, measures: Sequence[Measure], seed: int) -> "Learner":
+        """The learner that a user asks for, once it is known to be able to do the job."""
+        base = None if start is None else read_model(model_folder(start))
+        kind = str(model or (base.card.get("kind") if base else "structured"))
+        if kind not in KINDS:
+            raise InputError(
+                f"{kind!r} is not a kind of model that can be trained. Choose one of {', '.join(KINDS)} (--model), "
+                "or adapt a trained model's folder (--from)."
+            )
+        if base and base.card.get("kind") != kind:
+            raise InputError(f"{start} is a {base.card.get('kind')} model, not a {kind} one. Leave out --model.")
+        if kind != "default" and "vot" in measures:
+            raise InputError(f"The {kind} model measures pre-aspiration alone. For VOT, use --from default.")
+        if seed < 0:
+            raise InputError(f"The seed is {seed}. Give a whole number from 0 up.")
+        if base and (missing := set(measures) - set(build_detector(base).measures)):
+            raise InputError(f"{start} does not measure {min(missing)}. Choose another model to start from (--from).")
+        for module in {"default": ("torch", "onnx"), "frame": ("torch",)}.get(kind, ()):
+            require_extra(module, "train", f"Training the {kind} model")
+        return cls(kind, base, seed)
+
+    def can_use(self, example: Example) -> bool:
+        phone, samples = example.truth.token.phone, example.audio.samples
+        if not (samples.any() and np.isfinite(samples).all()) or phone.end - phone.start > LONGEST_WINDOW:
+            return False
+        return self.kind == "default" or lesson_of(example) is not None
+
+    def fit(self, examples: Sequence[Example], progress: Progress | None = None) -> Model:
+        usable = [example for example in examples if self.can_use(example)]
+        if len(usable) < FEWEST_IN_A_FIT:
+            raise InputError(
+                f"Only {len(usable)} usable tokens are left to train on, and a fit needs {FEWEST_IN_A_FIT}. "
+                "Label more tokens, or hold fewer out."
+            )
+        # Imported on demand, as two of the kinds need torch.
+        fit = getattr(import_module(f"autopreasp.training.{self.kind}"), f"fit_{self.kind}")
+        model = fit(usable, start=self.start, seed=self.seed, progress=progress)
+        if self.kind == "default":
+            return model
+        manners = {example.truth.token.manner for example in usable} - {""}
+        manners.update(self.start.card.get("manners", ()) if self.start else ())
+        return replace(model, card={**model.card, "measures": ["preaspiration"], "manners": sorted(manners)})
