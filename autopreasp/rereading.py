@@ -11,7 +11,7 @@ from autopreasp.io.textgrid import read_textgrid
 from autopreasp.marks.layers import split_grid, tier_names
 from autopreasp.marks.merge import in_order, read_marks
 from autopreasp.records import MEASURES, Grid, Measurement, Selection, Token
-from autopreasp.rows import BOUND_COLUMNS, to_row
+from autopreasp.rows import BOUND_COLUMNS, Row, to_row
 from autopreasp.tokens.find import find_tokens
 
 _NOT_ON_TIERS = ("probability", "model", *BOUND_COLUMNS, "start", "end", "vowel_ms")
@@ -28,14 +28,18 @@ def standing_measurements(grid: Grid, selection: Selection) -> list[Measurement]
 
 
 def reread(path: Path, entry: Entry) -> Entry:
-    """`entry` with the rows of the TextGrid at `path`. Untouched tokens keep the model's figures from `entry`."""
+    """`entry` with the rows of the TextGrid at `path`."""
     try:
         grid = read_textgrid(path)
         _refuse_lost_marks(grid, entry, path)
     except InputError as error:
         return replace(entry, rows=[], error=str(error))
+    return replace(entry, rows=standing_rows(grid, entry), error="")
+
+
+def standing_rows(grid: Grid, entry: Entry) -> list[Row]:
+    """Untouched tokens keep the model's figures, which the tiers do not hold, from the rows of `entry`."""
     measured = {(row["speaker"], row["measure"], row["phone_start"]): row for row in entry.rows}
-    measures = entry.selection.get("measures", MEASURES)
     rows = []
     for measurement in standing_measurements(grid, Selection(**entry.selection)):
         row = to_row(measurement, entry.name, entry.speaker, "")
@@ -44,9 +48,8 @@ def reread(path: Path, entry: Entry) -> Entry:
             row |= {column: earlier[column] for column in _NOT_ON_TIERS if row[column] in (None, "")}
         if earlier and not row["phone"]:
             row["phone"] = earlier["phone"]
-        if row["measure"] in measures:
-            rows.append(row)
-    return replace(entry, rows=rows, error="")
+        rows.append(row)
+    return rows
 
 
 def _refuse_lost_marks(grid: Grid, entry: Entry, path: Path) -> None:

@@ -90,6 +90,11 @@ def icelandic() -> Iterator[Example]:
                 yield _example(path, row["speaker"], audio, Measurement(token, status))
 
 
+def icelandic_half(file: str) -> int:
+    """The one fold that trains on an Icelandic recording. Folds 0 and 1 never hear the language."""
+    return 2 + int(Path(file).stem[-1]) % 2
+
+
 def sentences() -> Iterator[Example]:
     """With no times: pre-aspiration is presumed absent, and each stop before a vowel is presumed to have a VOT."""
     for path, audio, _, tokens in recordings("sentences", Selection(MEASURES, consonants=OBSTRUENTS)):

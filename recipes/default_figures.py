@@ -18,7 +18,7 @@ import numpy as np
 import pandas
 import soundfile
 import variations
-from corpora import FOLDS, aberystwyth, corpora, read_rows
+from corpora import FOLDS, aberystwyth, corpora, icelandic_half, read_rows
 
 import autopreasp
 from autopreasp.io.models import read_model
@@ -110,8 +110,7 @@ def uncertainty(trial: Trial) -> Figures:
 
 def other_corpora(trial: Trial) -> Figures:
     icelandic = [trial.measure(corpora() / "icelandic", fold, "icelandic") for fold in range(len(FOLDS))]
-    # Folds 0 and 1 never heard Icelandic. Fold 2 trained on the even-numbered recordings, and fold 3 on the odd.
-    halves = [row for fold in (2, 3) for row in icelandic[fold] if int(Path(row["file"]).stem[-1]) % 2 != fold % 2]
+    halves = [row for fold in (2, 3) for row in icelandic[fold] if icelandic_half(row["file"]) != fold]
     for name, runs in (("left out", icelandic[:2]), ("other half trained on", [halves])):
         scores = [trial.score("icelandic/presence.csv", rows, "icelandic") for rows in runs]
         for expected in ("present", "absent"):

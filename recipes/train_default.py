@@ -26,6 +26,18 @@ SELF_LABELLING_AT = 0.3
 CHECKPOINT_STEPS = 500
 
 
+def training_data(fold: int | None) -> dict[str, list[Example]]:
+    """Everything; or for a fold, all but its speakers, vot-sentences, a quarter of vot-windows, and its Icelandic."""
+    unseen = () if fold is None else corpora.FOLDS[fold]
+    return {
+        "aberystwyth": [example for example in corpora.aberystwyth() if example.speaker not in unseen],
+        "sentences": list(corpora.sentences()),
+        "icelandic": [e for e in corpora.icelandic() if fold is None or corpora.icelandic_half(e.file) == fold],
+        "vot-sentences": list(corpora.labelled_vot("vot-sentences")) if fold is None else [],
+        "vot-windows": [e for index, e in enumerate(corpora.labelled_vot("vot-windows")) if index % 4 != fold],
+    }
+
+
 def model_labelled(examples: Sequence[Example], detector: DefaultDetector) -> list[Example]:
     """Each example with the model's times, where the model is sure of them and agrees with the presumed status."""
     labelled = []
@@ -62,30 +74,24 @@ def sources(data: dict[str, list[Example]]) -> list[Source]:
         source(of_kind(sentences, "preaspiration"), 0.13, **presumed),
         source(of_kind(sentences, "preaspiration", fricative=True), 0.025, **presumed),
         source(of_kind(sentences, "vot"), 0.06, **presumed),
-        source(data["icelandic"], 0.03, marks_breathy=False),
-        source(data["vot-sentences"], 0.012),
+        source(data["icelandic"], 0.04, marks_breathy=False),
+        source(data["vot-sentences"], 0.02),
         source(data["vot-windows"], 0.025),
     ]
 
 
 @click.command(help=__doc__)
 @click.option("--out", type=Path, required=True, help="The model's folder.")
-@click.option("--fold", type=click.IntRange(0, 3), help="Leave out this fold's speakers and a quarter of vot-windows.")
-@click.option("--without", multiple=True, type=click.Choice(["icelandic", "vot-sentences"]), help="Leave out a corpus.")
-@click.option("--steps", default=20_000, show_default=True)
+@click.option(
+    "--fold", type=click.IntRange(0, 3), help="Leave out this fold's speakers, and more (see `training_data`)."
+)
+@click.option("--steps", default=8000, show_default=True)
 @click.option("--seed", default=0, show_default=True)
-def main(out: Path, fold: int | None, without: tuple[str, ...], steps: int, seed: int) -> None:
+def main(out: Path, fold: int | None, steps: int, seed: int) -> None:
     torch.set_num_threads(1)
     torch.manual_seed(seed)
-    unseen = corpora.FOLDS[fold] if fold is not None else ()
-    data = {
-        "aberystwyth": [example for example in corpora.aberystwyth() if example.speaker not in unseen],
-        "sentences": list(corpora.sentences()),
-        "icelandic": list(corpora.icelandic()),
-        "vot-sentences": list(corpora.labelled_vot("vot-sentences")),
-        "vot-windows": [e for index, e in enumerate(corpora.labelled_vot("vot-windows")) if index % 4 != fold],
-    } | {corpus: [] for corpus in without}
-    card = {"kind": "default", "training": {"seed": seed, "steps": steps, "fold": fold, "without": without}}
+    data = training_data(fold)
+    card = {"kind": "default", "training": {"seed": seed, "steps": steps, "fold": fold}}
 
     trainer = Trainer(Network(), Batches(sources(data), np.random.default_rng(seed)).habits(), steps)
     parts = [trainer.network, trainer.habits, trainer.average, *trainer.optimisers]

@@ -4,7 +4,20 @@ import shutil
 from dataclasses import replace
 
 import pytest
-from support import SPANS, SPEECH, STATUS, cli, column, edit, flag_all, move_first_onset, relabelled, table, tier_of
+from support import (
+    SPANS,
+    SPEECH,
+    STATUS,
+    cli,
+    column,
+    edit,
+    flag_all,
+    move_first_onset,
+    relabelled,
+    save,
+    table,
+    tier_of,
+)
 
 import autopreasp
 from autopreasp.io.textgrid import read_textgrid, write_textgrid
@@ -98,7 +111,25 @@ def test_corrections_survive_another_model_another_measure_and_a_new_alignment(s
     for options in (["--model", "structured"], ["--measure", "vot"], ["--words", "tick"], []):
         assert cli("measure", study, "--out", out, *options).exit_code == 0
         assert moved in tier_of(result, SPANS).labelled
-    assert [(row["word"], row["person"]) for row in table(out)] == [("pat", "changed"), ("tick", ""), ("bet", "")]
+    assert [(row["measure"], row["person"]) for row in table(out)[:2]] == [("vot", ""), ("preaspiration", "changed")]
+    assert all(row["model"] or row["person"] for row in table(out))
+    assert len(table(out)) == 6
+
+
+def test_a_replaced_recording_keeps_only_what_a_person_did(study, out, result):
+    move_first_onset(result)
+    save(study / "anna" / "list1.wav", SPEECH.audio.samples / 2, grid=None)
+    cli("measure", study, "--out", out, "--measure", "vot")
+    assert [row["person"] for row in table(out) if row["measure"] == "preaspiration"] == ["changed"]
+
+
+@pytest.mark.parametrize("with_results", [True, False])
+def test_a_copied_study_is_the_same_study(study, out, result, tmp_path_factory, with_results):
+    move_first_onset(result)
+    copy = shutil.copytree(study.parent, tmp_path_factory.mktemp("copy") / "all")
+    out = copy / "out" if with_results else out
+    cli("measure", copy / "study", "--out", out)
+    assert column(table(out), "person") == ["changed", "", ""]
 
 
 def test_a_moved_study_keeps_its_corrections(study, out, result):

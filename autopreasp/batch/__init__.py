@@ -97,7 +97,8 @@ def measure_files(
     for entry in current:
         unknown.update(entry.unknown_labels)
     write_table(rows, folder / TABLE)
-    if not failures and not any(entry.rows for entry in current):
+    measures = options.selection.measures
+    if not failures and not any(row["measure"] in measures for entry in current for row in entry.rows):
         raise no_tokens(", ".join(map(str, paths)), unknown, scanned=options.scan)
     return Summary(folder / TABLE, rows, len(entries), failures, unknown, len(planned) - len(due))
 

@@ -17,6 +17,7 @@ from autopreasp.marks.merge import combine
 from autopreasp.options import Options
 from autopreasp.records import Grid, Tier
 from autopreasp.registry import LoadedModel
+from autopreasp.rereading import standing_rows
 from autopreasp.rows import to_row
 
 
@@ -24,8 +25,12 @@ from autopreasp.rows import to_row
 class Job:
     source: Source
     output: Path
-    entry: Entry  # without its results; `tiers` is still that of the run before
+    entry: Entry  # with what the run before knew of the tiers, and its rows of any other measure
     size: int  # of the recording, in bytes
+    same_sound: bool  # as in the run before
+
+    def failed(self, message: str) -> Entry:
+        return replace(self.entry, rows=[], error=message)
 
 
 def run_jobs(jobs: Sequence[Job], options: Options) -> list[Entry]:
@@ -36,10 +41,10 @@ def run_jobs(jobs: Sequence[Job], options: Options) -> list[Entry]:
         try:
             entries.append(_run(job, options, model))
         except AutopreaspError as error:
-            entries.append(replace(job.entry, error=str(error)))
+            entries.append(job.failed(str(error)))
         except Exception as error:
             message = f"{job.source.audio} met a fault in autopreasp ({error!r}). Please report it, with the file."
-            entries.append(replace(job.entry, error=message))
+            entries.append(job.failed(message))
     return entries
 
 
@@ -62,6 +67,8 @@ def _run(job: Job, options: Options, model: LoadedModel) -> Entry:
             earlier, earlier_layers = split_grid(before)
             grid = _with_edited_tiers(grid, earlier, job)
             layers, superseded = _with_corrections(layers, earlier_layers, job)
+        if not job.same_sound:
+            layers = {key: layer.corrections() for key, layer in layers.items()}
         outcome = pipeline.run(pipeline.on_grid(recording, grid, origin), grid, layers, options, model, origin)
 
     if outcome.grid != before:
@@ -69,12 +76,16 @@ def _run(job: Job, options: Options, model: LoadedModel) -> Entry:
             back_up(output)
         write_textgrid(outcome.grid, output.resolve() if in_place else output)
     entry = job.entry
+    rows = [to_row(measurement, entry.name, entry.speaker, model.version) for measurement in outcome.measurements]
+    if others := {measure for _, measure in layers} - {*options.selection.measures}:
+        rows += [row for row in standing_rows(outcome.grid, entry) if row["measure"] in others]
+        rows.sort(key=lambda row: (row["phone_start"], row["speaker"], row["measure"]))
     return replace(
         entry,
         inputs=[*entry.inputs[:-1], stamp(output)] if in_place else entry.inputs,
         written=stamp(output),
         tiers=checksums,
-        rows=[to_row(measurement, entry.name, entry.speaker, model.version) for measurement in outcome.measurements],
+        rows=rows,
         unknown_labels=dict(outcome.unknown_labels),
     )
 

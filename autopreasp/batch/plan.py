@@ -1,5 +1,6 @@
 """Where each recording's TextGrid goes. A recording keeps its place from run to run, so its corrections follow it."""
 
+import filecmp
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from itertools import count
@@ -23,10 +24,8 @@ def plan_jobs(
     speakers: SpeakerRule,
     in_place: bool,
 ) -> list[Job]:
-    known = {entry.audio: entry for entry in journal.values()}
-    # A recording that is gone has been moved with its study, and the one that now has its name takes its place.
-    living = [entry for entry in journal.values() if stamp(entry.audio)]
-    taken = {folded(place) for entry in living for place in (entry.name, entry.output)}
+    known = _earlier_entries(sources, journal)
+    taken = {folded(place) for entry in known.values() for place in (entry.name, entry.output)}
     selection = asdict(options.selection)
     settings = repr((__version__, model_version, options.selection, options.scan, options.asr, speakers))
     labels = stamp(options.selection.labels)
@@ -41,7 +40,6 @@ def plan_jobs(
                 taken.discard(folded(earlier.name))
             name, output = next(place for place in _places(source) if taken.isdisjoint(map(folded, place)))
             taken |= {folded(name), folded(output)}
-            earlier = earlier or journal.get(name)
         if in_place:
             output = str(source.textgrid or source.audio.with_suffix(".TextGrid"))
         path = out / output
@@ -55,13 +53,28 @@ def plan_jobs(
                 f"{source.audio} shares {output} with another recording. Move one of them, or use --out alone."
             )
         claimed.add(output)
-        entry = Entry(name, str(source.audio), output, source.speaker(speakers), selection)
+        entry = Entry(name, str(source.audio), output, source.speaker(speakers), str(out), selection)
         audio = stamp(source.audio)
         entry.inputs = [settings, labels, output, audio, stamp(source.transcript), stamp(source.textgrid)]
         if earlier:
             entry.tiers, entry.written = earlier.tiers, earlier.written
-        jobs.append(Job(source, path, entry, audio[0] if audio else 0))
+            entry.rows = [row for row in earlier.rows if row["measure"] not in options.selection.measures]
+        same_sound = not earlier or earlier.inputs[3] == audio
+        jobs.append(Job(source, path, entry, audio[0] if audio else 0, same_sound))
     return jobs
+
+
+def _earlier_entries(sources: Sequence[Source], journal: Mapping[str, Entry]) -> dict[str, Entry]:
+    """By recording. One that has the name of a recording that is gone, or of its own copy, takes its place."""
+    known = {entry.audio: entry for entry in journal.values()}
+    given = {str(source.audio) for source in sources}
+    for source in sources:
+        entry = journal.get(source.name)
+        if not entry or str(source.audio) in known or entry.audio in given or entry.audio not in known:
+            continue
+        if not stamp(entry.audio) or (stamp(source.audio) and filecmp.cmp(entry.audio, source.audio, shallow=False)):
+            known[str(source.audio)] = known.pop(entry.audio)
+    return known
 
 
 def _places(source: Source) -> Iterator[tuple[str, str]]:

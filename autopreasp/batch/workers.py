@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, as_completed
 from contextlib import contextmanager
-from dataclasses import replace
 
 from autopreasp.batch.job import Job, run_jobs
 from autopreasp.errors import InputError, require_extra
@@ -27,7 +26,7 @@ def run_all(jobs: Sequence[Job], options: Options, executor: Executor | None) ->
                 yield from future.result()
             except BrokenExecutor:
                 lost = "was not measured, as a worker process died. Measure again, with fewer jobs if memory ran out."
-                yield from (replace(job.entry, error=f"{job.source.audio} {lost}") for job in futures[future])
+                yield from (job.failed(f"{job.source.audio} {lost}") for job in futures[future])
     finally:
         for future in futures:
             future.cancel()

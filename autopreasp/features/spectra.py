@@ -13,9 +13,8 @@ BLOCK = 8 * MILLISECOND  # the network's coarsest step; audio is padded to whole
 
 SHORT, SHORT_FFT, SHORT_BANDS = 5 * MILLISECOND, 96, 20  # resolves bursts and single glottal pulses
 LONG, LONG_BANDS = 32 * MILLISECOND, 36  # resolves harmonics
-PERIODICITY_BANDS_HZ = ((70, 1000), (1000, 3500))
 BANDS = 2 * SHORT_BANDS + LONG_BANDS
-WIDTH = BANDS + len(PERIODICITY_BANDS_HZ)
+WIDTH = BANDS + 1  # and periodicity
 FLOOR = 3e-7  # of the local level: low enough for any room, and above the rounding noise of a quiet 16-bit file
 
 
@@ -51,7 +50,7 @@ _SHORT_TRANSFORM = _short_transform()
 _SHORT_FILTERS = np.tile(_mel_filters(SHORT_FFT, SHORT_BANDS, 100), (2, 1))
 _LONG_WINDOW = _window(LONG) * LONG**0.5
 _LONG_FILTERS = _mel_filters(LONG, LONG_BANDS, 80)
-_LAGS = [_lag_cosines(*band) for band in PERIODICITY_BANDS_HZ]
+_VOICE_BINS, _LAGS = _lag_cosines(70, 1000)
 _LEVEL_WINDOW = np.hanning(151).astype(np.float32)  # 600 ms
 
 # Freeing one large block teaches glibc to keep freed memory. Otherwise it gives back every token's work arrays and
@@ -76,9 +75,7 @@ def network_input(samples: Frames) -> Frames:
     long = sliding_window_view(padded, LONG)[:: 2 * STEP_MS * MILLISECOND]
     magnitude = np.abs(np.fft.rfft(long * _LONG_WINDOW, norm="ortho"))  # unscaled, NumPy works in double precision
     long_bands = np.square(magnitude) @ _LONG_FILTERS
-    slow = np.column_stack(
-        [_local_level(long_bands), long_bands, *(_periodicity(magnitude[:, bins], lags) for bins, lags in _LAGS)]
-    )
+    slow = np.column_stack([_local_level(long_bands), long_bands, _periodicity(magnitude[:, _VOICE_BINS])])
     slow = np.stack([slow[:-1], (slow[:-1] + slow[1:]) / 2], axis=1).reshape(steps, -1)
 
     features = np.hstack([short_bands.reshape(steps, -1), slow[:, 1:]])
@@ -93,5 +90,5 @@ def _local_level(bands: Frames) -> Frames:
     return weighted / half + np.float32(1e-20)
 
 
-def _periodicity(magnitude: Frames, lags: Frames) -> Frames:
-    return 4 * (magnitude @ lags).max(axis=1) / (magnitude.sum(axis=1) + np.float32(1e-12)) - 1
+def _periodicity(magnitude: Frames) -> Frames:
+    return 4 * (magnitude @ _LAGS).max(axis=1) / (magnitude.sum(axis=1) + np.float32(1e-12)) - 1

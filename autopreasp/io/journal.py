@@ -21,6 +21,7 @@ class Entry:
     audio: str  # absolute
     output: str  # the TextGrid that was written: relative to the results folder, or absolute if in place
     speaker: str = ""
+    folder: str = ""  # where the results folder was
     selection: dict[str, Any] = field(default_factory=dict)
     inputs: list[Any] = field(default_factory=list)  # stamps of everything that the result depends on
     written: list[int] | None = None  # the stamp of the output
@@ -47,7 +48,20 @@ def read_journal(folder: Path) -> dict[str, Entry]:
             with suppress(ValueError, TypeError):  # the line that a killed run was writing
                 entry = Entry(**json.loads(line))
                 entries[entry.name] = entry
+    for entry in entries.values():
+        if entry.folder != str(folder):
+            entry.audio, entry.output = (_followed(path, entry.folder, folder) for path in (entry.audio, entry.output))
+            entry.folder = str(folder)
     return entries
+
+
+def _followed(path: str, before: str, now: Path) -> str:
+    """Where a file is, if it was moved or copied together with the results folder."""
+    with suppress(ValueError):  # on another drive
+        moved = os.path.normpath(now / os.path.relpath(path, before))
+        if Path(path).is_absolute() and stamp(moved):
+            return moved
+    return path
 
 
 @contextmanager

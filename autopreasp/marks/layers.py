@@ -65,6 +65,9 @@ class Layer:
     marks: list[Mark] = field(default_factory=list)
     loose: list[Interval] = field(default_factory=list)  # a person's intervals on the span tier that no token owns
 
+    def corrections(self) -> "Layer":
+        return Layer([mark for mark in self.marks if not mark.reading.pristine], self.loose)
+
 
 def tier_names(key: Key) -> tuple[str, str]:
     name = f"{key[0]} - {_NAMES[key[1]]}" if key[0] else _NAMES[key[1]]

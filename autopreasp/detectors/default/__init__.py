@@ -66,4 +66,4 @@ class DefaultDetector:
                 stops[key] = decode(token, scores[:, first:last], clock[first:last])
             judge = verdict.vot if token.measure == "vot" else verdict.preaspiration
             results.append(judge(token, stops[key], float(clock[first]), self._calibration))
-        return results
+        return verdict.of_windows(results) if tokens and tokens[0].is_window else results

@@ -32,13 +32,13 @@ def _outside(clock: Scores, first: float, last: float, before: float, after: flo
     return -_TAIL * np.log1p(excess / _TAIL)
 
 
-def inside_window(token: Token, clock: Scores) -> Scores | float:
+def inside_window(token: Token, clock: Scores) -> Scores:
     if not token.is_window:
-        return 0.0
-    return np.where((clock >= token.phone.start) & (clock <= token.phone.end), 0, IMPOSSIBLE)
+        return np.zeros(len(clock))
+    return np.where((clock >= token.phone.start) & (clock <= token.phone.end), 0.0, IMPOSSIBLE)
 
 
-def onset_hint(token: Token, clock: Scores) -> Scores | float:
+def onset_hint(token: Token, clock: Scores) -> Scores:
     """Pre-aspiration may have been given to the vowel or to the consonant, so the onset can be anywhere in it."""
     if token.is_window:
         return inside_window(token, clock)
@@ -51,16 +51,16 @@ def onset_hint(token: Token, clock: Scores) -> Scores | float:
     return hint
 
 
-def burst_hint(token: Token, clock: Scores) -> Scores | float:
+def burst_hint(token: Token, clock: Scores) -> Scores:
     if token.is_window:
-        return inside_window(token, clock) if token.measure == "vot" else 0.0
+        return inside_window(token, clock) if token.measure == "vot" else np.zeros(len(clock))
     start, end = token.phone.start, token.phone.end
     if token.before_vowel:
         return _outside(clock, max(start, end - 0.15), end + 0.01, 0.03, 0.025)
     return _outside(clock, start + 0.02, end + 0.03, 0.04, 0.2 if token.next is None else 0.02)
 
 
-def voicing_hint(token: Token, clock: Scores) -> Scores | float:
+def voicing_hint(token: Token, clock: Scores) -> Scores:
     if token.is_window:
         return inside_window(token, clock)
     return _outside(clock, token.phone.end - 0.03, token.phone.end + 0.06, 0.03, 0.06)

@@ -34,7 +34,7 @@ def _stops(scores: Scores) -> Iterator[tuple[int, int, Token]]:
     closures, aspirated, bursts, vowels = (_peaks(scores[landmark], least) for landmark, least in _LEAST.items())
     # [s] before a stop also looks like aspiration, unless the network was asked about running speech.
     plain = [t for t in closures if scores[Output.IS_PREASPIRATED, t] < -2 and not _between(aspirated, t - 80, t + 80)]
-    closures = sorted(aspirated + plain)
+    closures = [time for time in sorted(aspirated + plain) if not _ends_a_release(scores, time, bursts)]
     stop = Token("preaspiration", Interval(0, 0), manner="stop")
 
     def vowel_after(burst: int) -> int | None:
@@ -53,6 +53,13 @@ def _stops(scores: Scores) -> Iterator[tuple[int, int, Token]]:
     for burst in bursts:
         if burst not in released and (vowel := vowel_after(burst)):
             yield burst - _UNSEEN_CLOSURE_MS, vowel, replace(stop, before_vowel=True)
+
+
+def _ends_a_release(scores: Scores, time: int, bursts: Sequence[int]) -> bool:
+    """A release's noise also ends in silence, but no voice comes between it and its burst."""
+    recent = _between(bursts, time - _LONGEST_CLOSURE_MS, time)
+    voice = [Output.VOICING, Output.BREATHY_ONSET, Output.VOICELESS_ONSET]
+    return bool(recent) and np.exp(scores[voice, recent[-1] : time]).sum() < 0.5
 
 
 def _peaks(log_rates: Scores, least: float) -> list[int]:

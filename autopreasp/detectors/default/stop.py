@@ -31,26 +31,27 @@ class Stop:
     landmarks: dict[Output, Estimate] = field(default_factory=dict)  # the consonant's onset is under CLOSURE
     evidence: dict[Output, float] = field(default_factory=dict)  # how many such landmarks the network sees there
     odds: dict[Output, float] = field(default_factory=dict)  # as probabilities
+    misfit: dict[Output, float] = field(default_factory=dict)  # how far it is from the aligner's guess, in nats
 
 
 def decode(token: Token, scores: Scores, clock: Scores) -> Stop:
     """`scores` is outputs by milliseconds, and `clock` holds each millisecond's time."""
     stop = Stop()
-    rates = {landmark: scores[landmark] for landmark in (Output.VOICELESS_ONSET, Output.BURST, Output.VOICING)}
-    links: dict[Output, Link] = {}
+    steps: dict[Output, tuple[Scores, Scores, Output | None]] = {}  # rate, hint, and the span that leads there
     if token.after_sonorant:
-        rates[Output.CLOSURE] = _onset_rate(token, scores)
-        links[Output.CLOSURE] = Link(rates[Output.CLOSURE] + hints.onset_hint(token, clock))
+        steps[Output.CLOSURE] = _onset_rate(token, scores), hints.onset_hint(token, clock), None
     if token.manner != "fricative":
-        burst = np.maximum(rates[Output.BURST], _UNSEEN) + hints.burst_hint(token, clock)
-        links[Output.BURST] = Link(burst, SHORTEST_MS, _inside(scores, Output.IN_CLOSURE))
+        steps[Output.BURST] = scores[Output.BURST], hints.burst_hint(token, clock), Output.IN_CLOSURE
     if token.before_vowel:
-        voicing = np.maximum(rates[Output.VOICING], _UNSEEN) + hints.voicing_hint(token, clock)
-        links[Output.VOICING] = Link(voicing, 2, _inside(scores, Output.IN_LAG))
-
-    found = dict(zip(links, posteriors(list(links.values())), strict=True))
-    for landmark, posterior in found.items():
-        _record(stop, landmark, estimate(posterior), rates[landmark])
+        steps[Output.VOICING] = scores[Output.VOICING], hints.voicing_hint(token, clock), Output.IN_LAG
+    links = [
+        Link(np.maximum(rate, _UNSEEN) + hint, SHORTEST_MS, None if span is None else _inside(scores, span))
+        for rate, hint, span in steps.values()
+    ]
+    found = dict(zip(steps, posteriors(links), strict=True))
+    for landmark, (rate, hint, _) in steps.items():
+        _record(stop, landmark, estimate(found[landmark]), rate)
+        stop.misfit[landmark] = -float(hint[round(stop.landmarks[landmark].median)])
     if token.after_sonorant:
         _before_onset(stop, token, scores, clock, found[Output.CLOSURE])
     if token.before_vowel:

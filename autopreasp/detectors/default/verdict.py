@@ -1,6 +1,7 @@
 """From a decoded consonant to what is reported: a status, times, 90% intervals, and whether to look."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from math import hypot
 
 from autopreasp.detectors.chain import Estimate
@@ -8,8 +9,9 @@ from autopreasp.detectors.default.outputs import Output
 from autopreasp.detectors.default.stop import Stop
 from autopreasp.records import Measurement, Span, Token
 
-_NO_TRACE = 0.003  # less evidence than this for a landmark, and its time would be a guess
+_NO_TRACE = 0.015  # less evidence than this for a landmark, and its time would be a guess
 _NO_BURST = 0.05
+_EDGE, _SAME_BURST = 0.002, 0.003  # seconds
 _FAINT = 0.25
 _UNDECIDED = (0.1, 0.9)
 
@@ -18,6 +20,8 @@ def preaspiration(token: Token, stop: Stop, zero: float, calibration: Mapping[st
     """`zero` is the time of the stop's millisecond 0."""
     if stop.evidence[Output.CLOSURE] < _NO_TRACE:
         return Measurement.unmeasurable(token, "no consonant onset was found")
+    if stop.evidence.get(Output.VOICELESS_ONSET, 1) < _NO_TRACE:
+        return Measurement.unmeasurable(token, "no end of voicing was found")
     probability = stop.odds[Output.IS_PREASPIRATED]
     present = Output.VOICELESS_ONSET in stop.landmarks
     end = stop.landmarks[Output.CLOSURE]
@@ -74,6 +78,28 @@ def vot(token: Token, stop: Stop, zero: float, calibration: Mapping[str, float])
         probability=min(evidence, 1.0),
         bounds={"duration": (-high, -low) if prevoiced else (low, high)},
         review=faint or unsure_of_sign or high - low > calibration["review_width"],
+    )
+
+
+def of_windows(measurements: Sequence[Measurement]) -> list[Measurement]:
+    """A window says nothing of the sounds around it, so its two measures were decoded apart; one burst serves both."""
+    results = [
+        Measurement.unmeasurable(m.token, "it runs past the edge of the search window") if _at_edge(m) else m
+        for m in measurements
+    ]
+    bursts = {m.token.phone: m.start for m in results if m.token.measure == "vot" and m.start is not None}
+    for index, result in enumerate(results):
+        burst = bursts.get(result.token.phone)
+        if burst is not None and result.release is not None and result.end is not None and burst > result.end:
+            same_burst = abs(burst - result.release) < _SAME_BURST
+            results[index] = replace(result, release=burst) if same_burst else result.without("closure")
+    return results
+
+
+def _at_edge(measurement: Measurement) -> bool:
+    start, end, _ = measurement.token.phone
+    return any(
+        not start + _EDGE < time < end - _EDGE for time in (measurement.start, measurement.end) if time is not None
     )
 
 

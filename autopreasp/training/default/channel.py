@@ -40,8 +40,15 @@ class Channels:
         if random.random() < 0.3 * strength:
             spectrum *= self.rooms[random.integers(len(self.rooms))]
         if random.random() < 0.5 * strength or speed < 0.95:  # slowing down leaves the top of the band empty
-            snr = random.triangular(14, 28, 55) if random.random() < 0.7 else 55
+            snr = random.triangular(14, 25, 50) if random.random() < 0.7 else 55
             spectrum += self.noises[random.integers(len(self.noises))] * np.float32(level * noise.gain(-snr))
+        if random.random() < 0.04 * strength:  # somebody else, further off
+            voice = fft.rfft(np.resize(neighbour.samples, _CROP) / noise.rms(neighbour.samples))
+            spectrum += (
+                voice
+                * self.rooms[random.integers(len(self.rooms))]
+                * np.float32(level * noise.gain(random.uniform(-35, -20)))
+            )
         if random.random() < 0.8 * strength:
             spectrum *= self.microphones[random.integers(len(self.microphones))]
         if random.random() < 0.2 * strength:

@@ -52,10 +52,13 @@ class Clip:
             zone = max(ms(token.previous.start) - 30, start - 300) if token.previous else start, end + 30
         if times:
             zone = min(zone[0], min(times.values()) - 50), max(zone[1], max(times.values()) + 50)
+        before_pause = token.next is None and not token.is_window
+        if before_pause and truth.release is not None:  # the fading of a release must not pass for a closure
+            zone = zone[0], max(zone[1], min(ms(truth.release) + 220, ms(audio.end) + 40))
         breathy = Output.BREATHY_ONSET in times if times and marks_breathy else None
         present = truth.status == "present"
         clip = cls(audio.samples, token.measure, onset, times, (start, end), zone, present, breathy, quiet_around)
-        return replace(clip, before_pause=token.next is None and not token.is_window)
+        return replace(clip, before_pause=before_pause)
 
     @property
     def length(self) -> float:

@@ -34,10 +34,13 @@ def edited(clip: Clip, random: Generator) -> Clip:
         return clip
     if clip.onset not in times or times[clip.onset] < 80:
         return clip
+    if random.random() < 0.08:
+        clip = creaky(clip, random)
     if not clip.present:
         return with_aspiration(clip, random) if chance < 0.35 else clip
-    if chance < 0.2:
-        return without_aspiration(clip, random)
+    if chance < (0.2 if clip.onset == Output.CLOSURE else 0.12):
+        plain = without_aspiration(clip, random)
+        return creaky(plain, random) if not plain.breathy and random.random() < 0.2 else plain
     if chance < 0.34:
         return lengthened(clip, random)
     if chance < 0.37 and Output.BURST in times:
@@ -128,6 +131,8 @@ def without_aspiration(clip: Clip, random: Generator) -> Clip:
         cut = min(breathy_start, start - 15) - random.uniform(0, 15)
     if clip.onset == Output.FRICATION:  # friction builds up slowly, and its faint start would pass for aspiration
         resume = end + random.uniform(25, 70)
+    elif random.random() < 0.5:  # the last hiss of a closing mouth is no pre-aspiration if the voice still covers it
+        resume = max(end - random.uniform(4, 14), start)
     else:
         resume = min(end + random.uniform(2, 12), clip.times.get(Output.BURST, end + 20) - 5)
     if cut < 50 or resume + 10 > clip.length:
@@ -163,6 +168,25 @@ def speechless(clip: Clip, random: Generator) -> Clip:
         tone = np.sin(2 * np.pi * noise.log_uniform(random, 80, 2000) * np.arange(length) / RATE)
         samples = samples + tone * noise.rms(samples) * noise.gain(random.uniform(10, 80))
     return replace(clip.moved(samples, float), speechless=True, zone=(0, clip.length))
+
+
+def creaky(clip: Clip, random: Generator) -> Clip:
+    """The end of the modal vowel thinned to slow, uneven pulses, as before a glottalised stop."""
+    end = at(min(clip.times.values()))
+    if not at(40) < end < len(clip.samples):
+        return clip
+    first = pulse = max(end - at(random.uniform(35, 90)), 0)
+    gate = np.full(end - first, noise.gain(random.uniform(-30, -14)))
+    while pulse < end - at(6):
+        pulse += int(np.abs(clip.samples[pulse : pulse + at(5)]).argmax())
+        ringing = np.exp(-np.arange(len(gate) - max(pulse - first - 8, 0)) / at(random.uniform(2, 4)))
+        gate[len(gate) - len(ringing) :] += ringing * random.uniform(0.6, 1.1)
+        pulse += at(random.uniform(8, 22))
+    samples = clip.samples.copy()
+    samples[first:end] *= np.convolve(gate, np.hanning(12) / 5.5, "same")
+    if not clip.present:
+        samples[end : end + at(30)] *= np.linspace(gate[-1], 1, len(samples[end : end + at(30)])) ** 2
+    return replace(clip, samples=samples)
 
 
 def unreleased(clip: Clip, random: Generator) -> Clip:

@@ -75,7 +75,7 @@ class Trainer:
         hidden = [p for name, p in network.named_parameters() if p.ndim == 2 and not name.startswith("exit")]
         others = [p for p in self.parameters if not any(p is h for h in hidden)]
         self.optimisers = [
-            torch.optim.Muon(hidden, weight_decay=0.1, ns_steps=4, adjust_lr_fn="match_rms_adamw"),
+            torch.optim.Muon(hidden, weight_decay=0.3, ns_steps=4, adjust_lr_fn="match_rms_adamw"),
             torch.optim.AdamW(others, weight_decay=0.0, betas=(0.9, 0.98)),
         ]
         decay = torch.optim.swa_utils.get_ema_multi_avg_fn(1 - min(20 / steps, 0.1))

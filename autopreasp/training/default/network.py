@@ -37,7 +37,7 @@ class Residual(nn.Module):
 
     def forward(self, values: Tensor) -> Tensor:
         for index, layer in enumerate(self.layers):
-            change = layer(values).relu()
+            change = functional.dropout2d(layer(values).relu(), 0.1, self.training)
             # Alternating signs keep the sum of rectified layers centred without a normalising layer.
             values = values - change if index % 2 else values + change
         return values
