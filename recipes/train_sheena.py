@@ -27,8 +27,8 @@ ABOUT = {
     "licence": "GPL-3.0-or-later",
 }
 LIMITS = [
-    "It was trained on stops in one accent, from one microphone. It would be far off on fricatives, so it declines them.",
-    "It searches from 100 ms before to 200 ms after the aligner's end of the vowel, and cuts off what lies beyond.",
+    "It was trained on stops in one accent and one microphone. It declines fricatives, where it would be far off.",
+    "It cuts off a pre-aspiration that starts over 100 ms before the aligner's consonant, or ends late in it.",
     "It gives no breathy voice, closure, probability or interval.",
 ]
 

@@ -12,7 +12,9 @@ from autopreasp.features.maps import AFTER_MS, SHORTEST_MS
 from autopreasp.records import Audio, Measure, Measurement, Model, Token
 
 PRESENCE_ASSUMED = "presence assumed by this model"
-_BEFORE, _AFTER, _PAST_PHONE = 0.1, 0.2, 0.03  # seconds, around the end of the vowel that an aligner gives
+_BEFORE = 0.1  # seconds before the aligner's end of the vowel
+# The window must end in the closure: the aspiration after a release sounds just like the one before it.
+_AFTER, _SHARE_OF_PHONE, _MOST_AFTER, _PAST_PHONE = 0.07, 0.3, 0.25, 0.03
 _SHORTEST_WINDOW_MS = 15
 _EDGE_MS = 2
 
@@ -33,7 +35,8 @@ def search_window(token: Token) -> tuple[float, float]:
         return phone.start, phone.end
     # Where the pre-aspiration has an [h] of its own, the vowel ends before the consonant starts.
     first = max(previous.start, previous.end - _BEFORE) if previous else phone.start - _BEFORE
-    return first, min(phone.start + _AFTER, phone.end + _PAST_PHONE)
+    reach = min(_AFTER + _SHARE_OF_PHONE * (phone.end - phone.start), _MOST_AFTER)
+    return first, min(phone.start + reach, phone.end + _PAST_PHONE)
 
 
 def window_of(audio: Audio, token: Token) -> Window | None:

@@ -6,7 +6,7 @@ from autopreasp.errors import InputError
 from autopreasp.evaluation import protocols
 from autopreasp.evaluation.result import Evaluation
 from autopreasp.io.inputs import Paths, StrPath
-from autopreasp.labelled.options import LabelChoices, Labelling
+from autopreasp.labelled.options import LabelChoices, Labelling, output_folder
 from autopreasp.labelled.progress import Progress
 from autopreasp.training.kinds import Learner
 
@@ -56,6 +56,7 @@ def evaluate(
         raise InputError("--from needs --folds, --leave-one-speaker-out or --train-on. To run a model, use --model.")
     if folds is not None and folds < 2:
         raise InputError(f"Cross-validation needs at least 2 folds, not {folds}.")
+    folder = None if out is None else output_folder(out)
 
     if against is not None:
         result = protocols.of_tier(inputs, labelling, str(against), progress)
@@ -67,8 +68,8 @@ def evaluate(
             result = protocols.across_speakers(inputs, labelling, learner, folds, progress)
         else:
             result = protocols.across_corpora(inputs, labelling, learner, train_on, progress)
-    if out is not None:
-        result.save(out)
+    if folder:
+        result.save(folder)
     if progress:
         progress(100, 100)
     return result

@@ -1,10 +1,12 @@
 """Where the labels are and what they are called: the options that `train` and `evaluate` share."""
 
+import os
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, TypedDict, Unpack, cast
 
 from autopreasp.errors import InputError
-from autopreasp.io.inputs import SpeakerRule, StrPath
+from autopreasp.io.inputs import SpeakerRule, StrPath, as_paths
 from autopreasp.marks.manual import Annotation, plain
 from autopreasp.options import Names, Options, split_names
 from autopreasp.records import Selection
@@ -73,6 +75,15 @@ class Labelling:
             if self.selection.windows is None
             else f"tier {self.selection.windows!r} as windows"
         )
+
+
+def output_folder(out: StrPath) -> Path:
+    """To be checked first, so that no training is lost to a bad path."""
+    folder = as_paths(out)[0]
+    existing = next(path for path in (folder, *folder.parents) if path.exists())
+    if not existing.is_dir() or not os.access(existing, os.W_OK):
+        raise InputError(f"{existing} is not a folder that can be written to. Choose another folder (--out).")
+    return folder
 
 
 def _annotation(choices: dict[str, Any]) -> Annotation | None:

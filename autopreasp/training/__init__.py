@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from autopreasp.errors import InputError
-from autopreasp.io.inputs import Paths, StrPath, as_paths
+from autopreasp.io.inputs import Paths, StrPath
 from autopreasp.io.models import write_model
 from autopreasp.labelled.examples import Corpus, load_examples
-from autopreasp.labelled.options import LabelChoices, Labelling
+from autopreasp.labelled.options import LabelChoices, Labelling, output_folder
 from autopreasp.labelled.progress import Progress, stage
 from autopreasp.records import Example, Model
 from autopreasp.registry import DETECTORS, SHIPPED, model_folder
@@ -119,15 +119,11 @@ def train(
 
 
 def _free_folder(out: StrPath, start: StrPath | None) -> Path:
-    """Checked first, so that no training is lost to a bad path."""
-    folder = as_paths(out)[0]
+    folder = output_folder(out)
     if folder.resolve().is_relative_to(SHIPPED.resolve()) or os.fspath(out) in DETECTORS:
         raise InputError(f"{out} would replace or be mistaken for a shipped model. Choose another folder (--out).")
     if start is not None and folder.resolve() == model_folder(start).resolve():
         raise InputError(f"{out} holds the model to start from. Choose another folder (--out).")
-    existing = next(path for path in (folder, *folder.parents) if path.exists())
-    if not existing.is_dir() or not os.access(existing, os.W_OK):
-        raise InputError(f"{existing} is not a folder that can be written to. Choose another folder (--out).")
     return folder
 
 

@@ -33,7 +33,7 @@ def updated(weights: Frames, maps: FeatureMaps, onset: int, offset: int) -> Fram
     shortfall = task_loss(offset - onset, rival[1] - rival[0]) - weights @ direction
     if shortfall <= 0 or not direction.any():
         return weights
-    return weights + min(AGGRESSIVENESS, shortfall / (direction @ direction)) * direction
+    return weights + min(AGGRESSIVENESS, float(shortfall / (direction @ direction))) * direction
 
 
 def fit_structured(
