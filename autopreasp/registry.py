@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from autopreasp.detectors import Detector
 from autopreasp.errors import InputError
-from autopreasp.io.models import fingerprint, read_model
+from autopreasp.io.models import fingerprint, read_model, stamps
 from autopreasp.records import Model
 
 SHIPPED = Path(__file__).parent / "models"
@@ -49,10 +49,11 @@ def model_folder(model: str | PathLike[str]) -> Path:
 
 def load_model(model: str | PathLike[str] = "default") -> LoadedModel:
     folder = model_folder(model)
-    return _load(folder, fingerprint(folder))
+    return _load(folder, repr(stamps(folder)))
 
 
 @lru_cache(maxsize=8)
-def _load(folder: Path, digest: str) -> LoadedModel:
+def _load(folder: Path, _stamps: str) -> LoadedModel:
+    """The stamps are part of the key, so that a model that was trained again is loaded again."""
     model = read_model(folder)
-    return LoadedModel(build_detector(model), f"{model.card['kind']}-{digest}")
+    return LoadedModel(build_detector(model), f"{model.card['kind']}-{fingerprint(folder)}")

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from autopreasp.records import Audio, Grid, Interval, Tier
 
-Signal = NDArray[np.float64]
+Signal = NDArray[np.floating]
 
 RATE = 16_000
 _FORMANTS = {"AE": (800, 1650, 2700), "IH": (470, 2100, 2850), "AA": (680, 1080, 2700), "EH": (620, 1900, 2750)}
@@ -39,7 +39,8 @@ class Synthesis(NamedTuple):
 
 def synthesise(syllables: Sequence[Syllable], *, pitch: float = 190, seed: int = 0) -> Synthesis:
     random = np.random.default_rng(seed)
-    pieces, words, phones, truth = [], [], [], []
+    pieces, words, truth = [], [], []
+    phones: list[Interval] = []
     offset = 0.0
     for syllable in syllables:
         burst = _PAUSE + max(-syllable.vot, 0)
@@ -73,7 +74,7 @@ def _syllable(
     first, vowel, last = syllable.phones
 
     def shape(*points: tuple[float, float]) -> Signal:
-        return np.interp(clock, *zip(*points, strict=True), left=0, right=0)
+        return np.interp(clock, [time for time, _ in points], [level for _, level in points], left=0, right=0)
 
     def hiss(response: Signal) -> Signal:
         noise = np.fft.irfft(np.fft.rfft(random.standard_normal(len(clock))) * response, len(clock))

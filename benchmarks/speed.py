@@ -84,8 +84,11 @@ class Material:
 def run(command: Sequence[object], home: Path) -> Cost:
     # A small go-between does the measuring, since a child's peak memory starts from its parent's.
     meter = (
-        "import os,subprocess,sys,time;t=time.perf_counter();p=subprocess.Popen(sys.argv[1:],stdout=subprocess.DEVNULL);"
-        "_,s,u=os.wait4(p.pid,0);print(u.ru_utime+u.ru_stime,time.perf_counter()-t,u.ru_maxrss);sys.exit(s!=0)"
+        "import os, subprocess, sys, time\n"
+        "started = time.perf_counter()\n"
+        "_, status, used = os.wait4(subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL).pid, 0)\n"
+        "print(used.ru_utime + used.ru_stime, time.perf_counter() - started, used.ru_maxrss)\n"
+        "sys.exit(status != 0)"
     )
     words = [sys.executable, "-c", meter, *map(str, command)]
     done = subprocess.run(words, capture_output=True, text=True, env=os.environ | {"HOME": str(home)}, check=False)
@@ -148,7 +151,8 @@ class Bench:
                 "find the stops in the sound" if options.get("scan") else "stop with a message",
                 *fields,
             )
-        opening = f"s = {'Read from file' if material is self.word else 'Open long sound file'}: {quoted(str(material.path))}\n"
+        reading = "Read from file" if material is self.word else "Open long sound file"
+        opening = f"s = {reading}: {quoted(str(material.path))}\n"
         if not options.get("scan"):
             opening += f"Read from file: {quoted(str(material.path.with_suffix('.TextGrid')))}\nplusObject: s\n"
         return self.praat(f"{script}.praat", *fields, opening=opening)
@@ -267,10 +271,8 @@ def main(features: str | None, share: float, ten_hours: bool, no_headlines: bool
                 ratio, unit = (
                     (cost.wall / importing, "imports") if small else (cost.cpu / case.material.yardstick, "yardsticks")
                 )
-                print(
-                    f"{case.feature:22}{case.material.name:26}{case.interface:10}{ratio:8.2f} {unit:11}{cost.megabytes:6.0f}",
-                    flush=True,
-                )
+                where = f"{case.feature:22}{case.material.name:26}{case.interface:10}"
+                print(f"{where}{ratio:8.2f} {unit:11}{cost.megabytes:6.0f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -13,8 +13,8 @@ from matplotlib.figure import Figure
 
 import autopreasp
 from autopreasp.errors import require_extra
-from autopreasp.evaluation.files import write_figure, write_frame
 from autopreasp.evaluation.plots import scatter
+from autopreasp.io.results import write_figure, write_frame
 from autopreasp.labelled.folder import LabelledFile, read_folder
 from autopreasp.labelled.options import Labelling
 from autopreasp.marks.spans import nearest

@@ -15,8 +15,8 @@ from autopreasp.accent.folds import CHOSEN, assign_folds, held_out
 from autopreasp.accent.methods import METHODS, classifier_named
 from autopreasp.accent.reading import Corpus, Progress
 from autopreasp.errors import InputError
-from autopreasp.io.frames import write_frames
 from autopreasp.io.inputs import StrPath
+from autopreasp.io.results import write_frames
 from autopreasp.options import Names, split_names
 
 ALL_STOPS = "all"

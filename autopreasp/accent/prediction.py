@@ -7,8 +7,8 @@ from pandas import DataFrame
 
 from autopreasp.accent.base import AccentClassifier, decide, pool
 from autopreasp.accent.reading import Corpus
-from autopreasp.io.frames import write_frames
 from autopreasp.io.inputs import StrPath
+from autopreasp.io.results import write_frames
 
 _FEWEST_STOPS = 3
 

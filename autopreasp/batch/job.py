@@ -121,4 +121,4 @@ def _with_corrections(
 
 
 def _checksum(tier: Tier) -> int:
-    return zlib.crc32(repr((tier.name, [tuple(interval) for interval in tier.intervals])).encode())
+    return zlib.crc32(repr((tier.name, *map(tuple, tier.intervals))).encode())

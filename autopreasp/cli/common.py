@@ -1,14 +1,11 @@
 """Options and output that several commands share."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import click
-
-if TYPE_CHECKING:
-    from autopreasp.batch.summary import Summary
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -63,7 +60,12 @@ def progress_bar(unit: str) -> Iterator[Callable[[int, int], None]]:
             bar.close()
 
 
-def finish(summary: "Summary") -> None:
+class Outcome(Protocol):
+    @property
+    def failures(self) -> Mapping[str, str]: ...
+
+
+def finish(summary: Outcome) -> None:
     """Print each failure and the closing count, and exit with 1 if any file failed."""
     for message in summary.failures.values():
         click.echo(f"Error: {message}", err=True)

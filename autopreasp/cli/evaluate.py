@@ -1,4 +1,4 @@
-from typing import Any, cast
+from typing import Any
 
 import click
 
@@ -27,4 +27,4 @@ def command(inputs: tuple[str, ...], out: str | None, train_on: tuple[str, ...],
 
     with progress_bar("step") as progress:
         evaluation = evaluate(inputs, out, train_on=train_on or None, progress=progress, **options)
-    finish(cast(Any, evaluation))
+    finish(evaluation)

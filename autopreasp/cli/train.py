@@ -1,4 +1,4 @@
-from typing import Any, cast
+from typing import Any
 
 import click
 
@@ -21,4 +21,4 @@ def command(inputs: tuple[str, ...], out: str, **options: Any) -> None:
 
     with progress_bar("step") as progress:
         trained = train(inputs, out, progress=progress, **options)
-    finish(cast(Any, trained))
+    finish(trained)

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from autopreasp.errors import InputError
-from autopreasp.evaluation.files import write_figure, write_frame, write_text
 from autopreasp.evaluation.intervals import FEWEST_SPEAKERS, speaker_intervals
 from autopreasp.io.inputs import StrPath, as_paths
+from autopreasp.io.results import write_figure, write_frame, write_text
 from autopreasp.labelled.agreement import Aspect, Comparison, Figures, Pair, compare
 from autopreasp.records import Measure
 from autopreasp.rows import to_row

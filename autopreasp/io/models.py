@@ -9,10 +9,15 @@ import numpy as np
 
 from autopreasp.errors import InputError
 from autopreasp.io.atomic import replacing
+from autopreasp.io.journal import stamp
 from autopreasp.records import Model
 
 FORMAT = 1
 CARD, ARRAYS, NETWORK = "card.json", "weights.npz", "network.onnx"
+
+
+def stamps(folder: Path) -> list[list[int] | None]:
+    return [stamp(folder / name) for name in (CARD, ARRAYS, NETWORK)]
 
 
 def fingerprint(folder: Path) -> str:

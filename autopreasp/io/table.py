@@ -20,15 +20,15 @@ _RISKY = ("=", "+", "-", "@", "\t", "\r", "'")
 _FLAGS = ("review", "word_initial", "in_cluster")
 
 
+def guarded(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_RISKY) else cell
+
+
 def write_table(rows: Iterable[Row], path: Path) -> None:
     with replacing(path) as scratch, scratch.open("w", newline="", encoding="utf-8", errors="replace") as file:
         writer = csv.writer(file)
         writer.writerow(COLUMNS)
-        for row in rows:
-            cells = (row.get(column) for column in COLUMNS)
-            writer.writerow(
-                [f"'{cell}" if isinstance(cell, str) and cell.startswith(_RISKY) else cell for cell in cells]
-            )
+        writer.writerows([guarded(row.get(column)) for column in COLUMNS] for row in rows)
 
 
 def to_dataframe(rows: Sequence[Row]) -> "DataFrame":

@@ -8,6 +8,7 @@ import numpy as np
 from autopreasp.detectors.default.outputs import Output
 from autopreasp.features.spectra import MILLISECOND, RATE, Frames
 from autopreasp.records import Example, Measure
+from autopreasp.training.default.noise import ramp
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,16 @@ class Clip:
             phone=(move(self.phone[0]), move(self.phone[1])),
             zone=(move(self.zone[0]), move(self.zone[1])),
         )
+
+    def with_insertion(self, time: float, addition: Frames, overlap: float = 3) -> "Clip":
+        """Put sound in at a time, fading in and out over the real sound on either side."""
+        cut, fade = at(time), at(overlap)
+        rise = np.sqrt(ramp(fade, 0, overlap))
+        head, tail, addition = self.samples[:cut].copy(), self.samples[cut:].copy(), addition.copy()
+        head[-fade:] = head[-fade:] * rise[::-1] + addition[:fade] * rise
+        tail[:fade] = tail[:fade] * rise + addition[-fade:] * rise[::-1]
+        added = len(addition) / MILLISECOND - 2 * overlap
+        return self.moved(np.concatenate([head, addition[fade:-fade], tail]), lambda t: t + added * (t >= time))
 
 
 def at(milliseconds: float) -> int:

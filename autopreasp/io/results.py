@@ -1,10 +1,12 @@
-"""Saving an evaluation's text, tables and plots."""
+"""Saving the text, tables and plots of an evaluation or a prediction."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from autopreasp.io.atomic import replacing
-from autopreasp.io.table import _RISKY
+from autopreasp.io.inputs import StrPath, as_paths
+from autopreasp.io.table import guarded
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -17,10 +19,14 @@ def write_text(text: str, path: Path) -> None:
 
 
 def write_frame(frame: "DataFrame", path: Path) -> None:
-    """Labels are guarded against spreadsheets as in measurements.csv."""
-    guarded = frame.map(lambda cell: f"'{cell}" if isinstance(cell, str) and cell.startswith(_RISKY) else cell)
     with replacing(path) as scratch:
-        guarded.round(6).to_csv(scratch, index=False, errors="replace")
+        frame.map(guarded).round(6).to_csv(scratch, index=False, errors="replace")
+
+
+def write_frames(frames: Mapping[str, "DataFrame"], folder: StrPath) -> None:
+    """Each frame under its file name."""
+    for name, frame in frames.items():
+        write_frame(frame, as_paths(folder)[0] / name)
 
 
 def write_figure(figure: "Figure", path: Path) -> None:

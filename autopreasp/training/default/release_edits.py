@@ -1,0 +1,80 @@
+"""Changing what happens between a real stop's closure and its vowel."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.random import Generator
+
+from autopreasp.detectors.default.outputs import Output
+from autopreasp.features.spectra import RATE
+from autopreasp.training.default import noise
+from autopreasp.training.default.clips import Clip, at
+
+
+def without_burst(clip: Clip, random: Generator) -> Clip:
+    """A vowel that swells straight out of the closure."""
+    burst, vowel = clip.times[Output.BURST] - 6, clip.times[Output.VOICING] + 20
+    rest = clip.samples[at(vowel) :]
+    if burst < 30 or len(rest) < at(40):
+        return clip
+    swell = noise.ramp(len(rest), 0, random.uniform(15, 40)) ** 2
+    dull = noise.filtered(rest, noise.low_pass(700))
+    rest = dull * swell + (rest - dull) * swell**2 + noise.shaped(noise.background(clip.samples), len(rest), random)
+    moved = clip.moved(np.concatenate([clip.part(0, burst), rest]), lambda t: min(t, max(t - vowel + burst, burst)))
+    return replace(moved, times={}, released=False)
+
+
+def popped(clip: Clip, random: Generator) -> Clip:
+    """The rumble of breath on a close microphone, which is easily taken for the first cycles of voice."""
+    burst, voicing = clip.times[Output.BURST], clip.times[Output.VOICING]
+    length = len(clip.samples)
+    rumble = noise.shaped(noise.low_pass(random.uniform(60, 300), random.uniform(1, 2.5)), length, random)
+    rumble *= noise.rms(clip.part(voicing, voicing + 60)) * noise.gain(random.uniform(-14, 4)) / noise.rms(rumble)
+    rumble *= noise.ramp(length, burst, burst + random.uniform(2, 15)) * (
+        1 - noise.ramp(length, burst + 10, voicing + 30)
+    )
+    return replace(clip, samples=clip.samples + rumble)
+
+
+def strongly_aspirated(clip: Clip, random: Generator) -> Clip:
+    """Aspiration as loud as the vowel's first cycles, and with its formants, as a distant microphone hears it."""
+    burst, voicing = clip.times[Output.BURST], clip.times[Output.VOICING]
+    length, vowel = len(clip.samples), clip.part(voicing + 10, voicing + 50)
+    breath = noise.shaped(noise.envelope(vowel) * noise.high_pass(random.uniform(400, 900), 3), length, random)
+    breath *= noise.rms(vowel) * noise.gain(random.uniform(-16, -3)) / noise.rms(breath)
+    breath *= noise.ramp(
+        length, burst + random.uniform(1, 15), voicing - random.uniform(0, 0.7) * (voicing - burst - 16)
+    )
+    breath *= 1 - noise.ramp(length, voicing - 5, voicing + random.uniform(5, 50))
+    # The voice then swells more slowly, too.
+    swell = 1 - random.uniform(0, 0.6) * noise.ramp(length, voicing - 8, voicing) * (
+        1 - noise.ramp(length, voicing, voicing + 40)
+    )
+    return replace(clip, samples=clip.samples * swell + breath)
+
+
+def with_murmur(clip: Clip, random: Generator, *, until_burst: bool) -> Clip:
+    """Voice in the closure of a short-lag stop. It is prevoicing only if it lasts until the burst."""
+    burst, voicing = clip.times[Output.BURST], clip.times[Output.VOICING]
+    vowel = clip.part(voicing + 5, voicing + 60)
+    if burst < 12 or len(vowel) < at(25):
+        return clip
+    lead = random.uniform(20, 170)
+    silence = noise.shaped(noise.background(clip.samples), at(lead + random.uniform(10, 120)), random)
+    clip = clip.with_insertion(burst - 6, silence)
+    burst = clip.times[Output.BURST]
+
+    length = at(lead + 15)
+    period = 40 + np.correlate(vowel, vowel, "full")[len(vowel) + 39 : len(vowel) + 200].argmax()
+    pitch = RATE / period * random.uniform(0.75, 1) * noise.wander(length, 4, 0.5, random)
+    phase = 2 * np.pi * np.cumsum(pitch) / RATE
+    slope = random.uniform(6, 20)
+    murmur = np.sum([noise.gain(-slope * k) * np.sin((k + 1) * phase + random.uniform(0, 2) * k) for k in range(5)], 0)
+    murmur = murmur * noise.wander(length, 4, 3, random) * noise.ramp(length, -1, random.uniform(3, 20))
+    dies = lead + 15 if until_burst else lead - random.uniform(0.05, 0.4) * lead - 5
+    fading = 1 - noise.ramp(length, lead if until_burst else dies * random.uniform(0, 0.6), dies)
+    murmur *= fading * noise.rms(vowel) * noise.gain(random.uniform(-24, -4))
+    samples, first = clip.samples.copy(), at(burst - lead)
+    samples[first : first + length] += murmur[: len(samples) - first]
+    times = {Output.BURST: burst, Output.PREVOICING: burst - lead} if until_burst else clip.times
+    return replace(clip, samples=samples, times=times)
