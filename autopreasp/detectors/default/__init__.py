@@ -7,6 +7,7 @@ import onnxruntime
 
 from autopreasp.detectors.chain import Scores
 from autopreasp.detectors.default import verdict
+from autopreasp.detectors.default.calibration import Calibration
 from autopreasp.detectors.default.hints import search_window
 from autopreasp.detectors.default.scanning import find_stops
 from autopreasp.detectors.default.stop import Stop, decode
@@ -17,7 +18,6 @@ from autopreasp.records import MEASURES, Audio, Measure, Measurement, Model, Tok
 _CONTEXT = 0.05  # seconds beyond the search window, so that its edge tells the network nothing
 _EDGE_MS = 16  # of silence around the audio, so that a landmark at a file's very edge is heard from both sides
 _SHORTEST_WINDOW_MS = 15
-UNCALIBRATED = {"duration": 1.0, "breathy": 1.0, "total": 1.0, "closure": 1.0, "vot": 1.0, "review_width": 0.03}
 
 
 class DefaultDetector:
@@ -33,7 +33,7 @@ class DefaultDetector:
         except Exception as error:  # ONNX Runtime's errors share no base class
             raise InputError(f"The model's network is damaged ({error}). Copy or train the model again.") from error
         self.measures = tuple(model.card.get("measures", MEASURES))
-        self._calibration = model.card.get("calibration", UNCALIBRATED)
+        self._calibration = Calibration(**model.card.get("calibration", {}))
 
     def span(self, token: Token) -> tuple[float, float]:
         start, end = search_window(token)

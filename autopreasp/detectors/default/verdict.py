@@ -1,10 +1,13 @@
 """From a decoded consonant to what is reported: a status, times, 90% intervals, and whether to look."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from math import hypot
 
+import numpy as np
+
 from autopreasp.detectors.chain import Estimate
+from autopreasp.detectors.default.calibration import Calibration
 from autopreasp.detectors.default.outputs import Output
 from autopreasp.detectors.default.stop import Stop
 from autopreasp.records import Measurement, Span, Token
@@ -13,19 +16,21 @@ _NO_TRACE = 0.015  # less evidence than this for a landmark, and its time would 
 _NO_BURST = 0.05
 _EDGE, _SAME_BURST = 0.002, 0.003  # seconds
 _FAINT = 0.25
-_UNDECIDED = (0.1, 0.9)
+_DOUBT = 0.15
+_MISFIT = 2.0
+_LONG_LAG_MS = (20, 40)
 
 
-def preaspiration(token: Token, stop: Stop, zero: float, calibration: Mapping[str, float]) -> Measurement:
+def preaspiration(token: Token, stop: Stop, zero: float, calibration: Calibration) -> Measurement:
     """`zero` is the time of the stop's millisecond 0."""
     if stop.evidence[Output.CLOSURE] < _NO_TRACE:
         return Measurement.unmeasurable(token, "no consonant onset was found")
     if stop.evidence.get(Output.VOICELESS_ONSET, 1) < _NO_TRACE:
         return Measurement.unmeasurable(token, "no end of voicing was found")
-    probability = stop.odds[Output.IS_PREASPIRATED]
-    present = Output.VOICELESS_ONSET in stop.landmarks
-    end = stop.landmarks[Output.CLOSURE]
-    start = stop.landmarks[Output.VOICELESS_ONSET] if present else end
+    end, start = stop.landmarks[Output.CLOSURE], stop.landmarks.get(Output.VOICELESS_ONSET)
+    probability = calibration.presence(stop.odds[Output.IS_PREASPIRATED], end.median - start.median if start else None)
+    present = start is not None and probability >= 0.5
+    start = start if start and present else end
     breathy = (
         stop.landmarks[Output.BREATHY_ONSET] if stop.odds[Output.IS_BREATHY] >= (0.1 if present else 0.5) else None
     )
@@ -41,9 +46,11 @@ def preaspiration(token: Token, stop: Stop, zero: float, calibration: Mapping[st
         "total": (breathy or (start if present else None), end),
         "closure": (end, release),
     }
-    bounds = {span: _bounds(a, b, calibration[span]) for span, (a, b) in spans.items() if a and b}
+    bounds = {span: _bounds(a, b, calibration.interval_scales[span]) for span, (a, b) in spans.items() if a and b}
     low, high = bounds.get("duration", (0, 0))
     faint = min(stop.evidence[Output.CLOSURE], stop.evidence.get(Output.VOICELESS_ONSET, 1)) < _FAINT
+    undecided = _DOUBT < probability < 1 - _DOUBT
+    misaligned = stop.misfit[Output.CLOSURE] > _MISFIT
     return Measurement(
         token,
         "present" if present else "absent",
@@ -54,11 +61,11 @@ def preaspiration(token: Token, stop: Stop, zero: float, calibration: Mapping[st
         release=release and _seconds(release, zero),
         probability=probability,
         bounds=bounds,
-        review=faint or _UNDECIDED[0] < probability < _UNDECIDED[1] or high - low > calibration["review_width"],
+        review=faint or undecided or misaligned or high - low > calibration.review_widths["preaspiration"],
     )
 
 
-def vot(token: Token, stop: Stop, zero: float, calibration: Mapping[str, float]) -> Measurement:
+def vot(token: Token, stop: Stop, zero: float, calibration: Calibration) -> Measurement:
     evidence = stop.evidence[Output.BURST]
     if evidence < _NO_BURST:
         return Measurement.unmeasurable(token, "no burst was found")
@@ -67,9 +74,12 @@ def vot(token: Token, stop: Stop, zero: float, calibration: Mapping[str, float])
         return Measurement.unmeasurable(token, "no onset of voicing was found")
     landmark = Output.PREVOICING if prevoiced else Output.VOICING
     burst, voicing = stop.landmarks[Output.BURST], stop.landmarks[landmark]
-    low, high = _bounds(*((voicing, burst) if prevoiced else (burst, voicing)), calibration["vot"])
-    unsure_of_sign = abs(stop.odds[Output.IS_PREVOICED] - prevoiced) > _UNDECIDED[0]
+    shift = float(np.interp(voicing.median - burst.median, _LONG_LAG_MS, (0, calibration.long_lag_shift_ms)))
+    voicing = Estimate(*(time + shift for time in voicing))
+    low, high = _bounds(*((voicing, burst) if prevoiced else (burst, voicing)), calibration.interval_scales["vot"])
+    unsure_of_sign = abs(stop.odds[Output.IS_PREVOICED] - prevoiced) > _DOUBT
     faint = min(evidence, stop.evidence[landmark]) < _FAINT
+    misaligned = max(stop.misfit[Output.BURST], stop.misfit[Output.VOICING]) > _MISFIT
     return Measurement(
         token,
         "present",
@@ -77,7 +87,7 @@ def vot(token: Token, stop: Stop, zero: float, calibration: Mapping[str, float])
         end=_seconds(voicing, zero),
         probability=min(evidence, 1.0),
         bounds={"duration": (-high, -low) if prevoiced else (low, high)},
-        review=faint or unsure_of_sign or high - low > calibration["review_width"],
+        review=faint or unsure_of_sign or misaligned or high - low > calibration.review_widths["vot"],
     )
 
 

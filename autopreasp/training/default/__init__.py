@@ -1,6 +1,7 @@
 """Training and adapting the default network. Needs the `train` extra."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 import torch
@@ -45,8 +46,11 @@ def fit_default(
     finally:
         torch.set_num_threads(threads)
     taught = {example.truth.token.measure for example in examples}
-    card = {"kind": "default", "measures": [measure for measure in MEASURES if measure in taught]}
+    card: dict[str, Any] = {"kind": "default", "measures": [measure for measure in MEASURES if measure in taught]}
     if start is not None:
-        card |= {key: start.card[key] for key in ("calibration",) if key in start.card}
+        # What the user's labels have now taught the network needs no correcting afterwards.
+        relearned = {"long_lag_shift_ms": "vot", "shortness_weight": "preaspiration"}
+        calibration = start.card.get("calibration", {})
+        card["calibration"] = {name: value for name, value in calibration.items() if relearned.get(name) not in taught}
         card["measures"] = start.card.get("measures", MEASURES)
     return Model(card, network=to_onnx(network))

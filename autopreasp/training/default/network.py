@@ -11,7 +11,7 @@ from torch.nn import functional
 from autopreasp.detectors.default.outputs import LANDMARKS, Output
 from autopreasp.features.spectra import BLOCK, MILLISECOND, STEP_MS, WIDTH
 
-FINE, COARSE = 64, 112
+FINE, COARSE = 48, 96
 POOL = BLOCK // (STEP_MS * MILLISECOND)
 
 
