@@ -3,6 +3,7 @@
 import csv
 import os
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +24,7 @@ FOLDS = (
 )
 ANNOTATION = Annotation("manual", vot=("post*", "unpost*", "vot"))
 OBSTRUENTS = ("P", "T", "K", "B", "D", "G", "CH", "F", "TH", "S", "SH")
+FRICATIVES = ("F", "V", "TH", "S", "Z", "SH", "CH", "JH")
 
 
 def corpora() -> Path:
@@ -102,6 +104,15 @@ def sentences() -> Iterator[Example]:
             if token.measure == "preaspiration" or token.manner == "stop":
                 truth = Measurement(token, "present" if token.measure == "vot" else "absent")
                 yield _example(path, path.stem.split("-")[0], audio, truth)
+
+
+def distractors() -> Iterator[Example]:
+    """Where `sentences` resembles a pre-aspirated stop: at each pause, and at each consonant after a fricative."""
+    for path, audio, grid, _ in recordings("sentences", Selection()):
+        for before, phone in pairwise(named_tier(grid, "phones").intervals):
+            if not phone.label or (before.label in FRICATIVES and phone.label[0] not in "AEIOU"):
+                token = Token("preaspiration", phone._replace(end=min(phone.end, phone.start + 0.3)), before)
+                yield _example(path, path.stem.split("-")[0], audio, Measurement(token, "absent"))
 
 
 def _anchored(tokens: list[Token], row: dict[str, str]) -> list[Token]:

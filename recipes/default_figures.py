@@ -166,9 +166,12 @@ def _on_original_phones(rows: Sequence[Row], trial: Trial) -> list[Row]:
 def consistency(trial: Trial) -> Figures:
     some = clips(0)[::2]
     alone = trial.measure(some, 0, "alone")
-    in_order = sorted(some, key=lambda clip: f"{clip.parent.name}/{clip.name}")
-    variations.joined(in_order, trial.work / "joined" / "all.wav")
-    others = {"inside a long file": trial.measure(trial.work / "joined" / "all.wav", 0, "long")}
+    starts = variations.joined(some, trial.work / "joined" / "all.wav")
+    offsets = {clip.stem: start for clip, start in zip(some, starts, strict=True)}
+    long = trial.measure(trial.work / "joined" / "all.wav", 0, "long")
+    times = np.array([row["phone_start"] for row in long])
+    places = (offsets[Path(row["file"]).stem] + row["phone_start"] for row in alone)
+    others = {"inside a long file": [long[np.abs(times - place).argmin()] for place in places]}
     for name, change in (("at 48 kHz", variations.at_rate(48_000)), ("20 dB quieter", variations.at_rate(16_000, 0.1))):
         others[name] = trial.measure(variations.changed_copies(some, trial.work / name / "clips", change), 0, name)
     for name, rows in others.items():

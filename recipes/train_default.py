@@ -15,6 +15,7 @@ import torch
 from tqdm import tqdm
 
 from autopreasp.detectors.default import DefaultDetector
+from autopreasp.detectors.default.outputs import Output
 from autopreasp.io.atomic import replacing
 from autopreasp.io.models import read_model, write_model
 from autopreasp.records import Example, Model
@@ -32,6 +33,7 @@ def training_data(fold: int | None) -> dict[str, list[Example]]:
     return {
         "aberystwyth": [example for example in corpora.aberystwyth() if example.speaker not in unseen],
         "sentences": list(corpora.sentences()),
+        "distractors": list(corpora.distractors()),
         "icelandic": [e for e in corpora.icelandic() if fold is None or corpora.icelandic_half(e.file) == fold],
         "vot-sentences": list(corpora.labelled_vot("vot-sentences")) if fold is None else [],
         "vot-windows": [e for index, e in enumerate(corpora.labelled_vot("vot-windows")) if index % 4 != fold],
@@ -57,6 +59,14 @@ def source(examples: Sequence[Example], share: float, **options: bool) -> Source
     return Source([Clip.of(example, **options) for example in examples], speakers, share, has_habits)
 
 
+def distractor(example: Example) -> Clip:
+    """No pre-aspirated stop is near. In a pause that follows a sonorant, there is no burst either."""
+    clip, token = Clip.of(example, quiet_around=True), example.truth.token
+    silent = not token.phone.label and token.previous is not None and token.previous.label[0] in "AEIOULMNRWY"
+    lacking = Output.BURST if silent else Output.PREASPIRATED_CLOSURE
+    return replace(clip, lacking=(lacking,), zone=(clip.phone[0] - 40, clip.phone[1] - 60))
+
+
 def of_kind(examples: Sequence[Example], measure: str, *, fricative: bool = False) -> list[Example]:
     tokens = ((example, example.truth.token) for example in examples)
     return [e for e, token in tokens if token.measure == measure and (token.manner == "fricative") == fricative]
@@ -74,6 +84,7 @@ def sources(data: dict[str, list[Example]]) -> list[Source]:
         source(of_kind(sentences, "preaspiration"), 0.13, **presumed),
         source(of_kind(sentences, "preaspiration", fricative=True), 0.025, **presumed),
         source(of_kind(sentences, "vot"), 0.06, **presumed),
+        Source([distractor(e) for e in data["distractors"]], [e.speaker for e in data["distractors"]], 0.07),
         source(data["icelandic"], 0.04, marks_breathy=False),
         source(data["vot-sentences"], 0.02),
         source(data["vot-windows"], 0.025),
@@ -85,7 +96,7 @@ def sources(data: dict[str, list[Example]]) -> list[Source]:
 @click.option(
     "--fold", type=click.IntRange(0, 3), help="Leave out this fold's speakers, and more (see `training_data`)."
 )
-@click.option("--steps", default=8000, show_default=True)
+@click.option("--steps", default=8500, show_default=True)
 @click.option("--seed", default=0, show_default=True)
 def main(out: Path, fold: int | None, steps: int, seed: int) -> None:
     torch.set_num_threads(1)

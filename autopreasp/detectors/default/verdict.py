@@ -13,7 +13,7 @@ from autopreasp.detectors.default.stop import Stop
 from autopreasp.records import Measurement, Span, Token
 
 _NO_TRACE = 0.015  # less evidence than this for a landmark, and its time would be a guess
-_NO_BURST = 0.05
+_NO_BURST, _NO_ONSET = 0.05, 0.1
 _EDGE, _SAME_BURST = 0.002, 0.003  # seconds
 _FAINT = 0.25
 _DOUBT = 0.15
@@ -23,7 +23,8 @@ _LONG_LAG_MS = (20, 40)
 
 def preaspiration(token: Token, stop: Stop, zero: float, calibration: Calibration) -> Measurement:
     """`zero` is the time of the stop's millisecond 0."""
-    if stop.evidence[Output.CLOSURE] < _NO_TRACE:
+    # Noise before it vouches for a faint onset; without that, "absent" needs a consonant that was clearly heard.
+    if stop.evidence[Output.CLOSURE] < (_NO_TRACE if Output.VOICELESS_ONSET in stop.landmarks else _NO_ONSET):
         return Measurement.unmeasurable(token, "no consonant onset was found")
     if stop.evidence.get(Output.VOICELESS_ONSET, 1) < _NO_TRACE:
         return Measurement.unmeasurable(token, "no end of voicing was found")

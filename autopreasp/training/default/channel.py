@@ -75,7 +75,7 @@ class Channels:
         samples = np.zeros(length, np.float32)
         if end - start < length and (chance := random.random()) > 0.35:
             samples = noise.shaped(noise.background(clip.samples), length, random)
-            if chance > 0.7 and not clip.speechless:
+            if chance > 0.7 and not clip.lacking:
                 other = neighbour.samples * (noise.rms(clip.samples) / noise.rms(neighbour.samples))
                 gap = at(random.uniform(0, 80))
                 if (before := min(start - first - gap, len(other))) > 0:

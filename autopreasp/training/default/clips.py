@@ -24,7 +24,7 @@ class Clip:
     quiet_around: bool = False  # no other consonant of the recording is pre-aspirated
     released: bool = True
     before_pause: bool = False
-    speechless: bool = False
+    lacking: tuple[Output, ...] = ()  # if any: all that is known is that these landmarks are not in the zone
 
     @classmethod
     def of(cls, example: Example, *, marks_breathy: bool = True, quiet_around: bool = False) -> "Clip":

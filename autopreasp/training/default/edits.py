@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from autopreasp.detectors.default.outputs import Output
+from autopreasp.detectors.default.outputs import LANDMARKS, Output
 from autopreasp.features.spectra import RATE
 from autopreasp.training.default import noise
 from autopreasp.training.default.aspiration_edits import (
@@ -23,6 +23,8 @@ def edited(clip: Clip, random: Generator) -> Clip:
     """The clip as it is, or one of the edits that its labels allow."""
     if random.random() < 0.012:
         return speechless(clip, random)
+    if clip.lacking:
+        return clip
     chance, times = random.random(), clip.times
     if clip.measure == "vot":
         short_lag = Output.VOICING in times and times[Output.VOICING] - times[Output.BURST] < 25
@@ -46,7 +48,7 @@ def edited(clip: Clip, random: Generator) -> Clip:
         return creaky(plain, random) if not plain.breathy and random.random() < 0.2 else plain
     if chance < 0.34:
         return lengthened(clip, random)
-    if chance < 0.37 and Output.BURST in times:
+    if chance < 0.39 and Output.BURST in times:
         return unreleased(clip, random)
     return clip
 
@@ -58,4 +60,4 @@ def speechless(clip: Clip, random: Generator) -> Clip:
     if random.random() < 0.3:
         tone = np.sin(2 * np.pi * noise.log_uniform(random, 80, 2000) * np.arange(length) / RATE)
         samples = samples + tone * noise.rms(samples) * noise.gain(random.uniform(10, 80))
-    return replace(clip.moved(samples, float), speechless=True, zone=(0, clip.length))
+    return replace(clip.moved(samples, float), lacking=tuple(Output)[LANDMARKS], zone=(0, clip.length))

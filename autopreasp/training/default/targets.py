@@ -15,7 +15,7 @@ from autopreasp.training.default.clips import Clip
 _CLOCK = np.arange(CROP_MS, dtype=np.float32)
 _BLUR_MS = {Output.BURST: 1.0, Output.VOICING: 1.3, Output.BREATHY_ONSET: 2.5, Output.PREVOICING: 3.0}
 _IMPORTANCE = torch.ones(len(Output))
-_IMPORTANCE[[Output.BREATHY_ONSET, Output.PREASPIRATED_CLOSURE]] = torch.tensor([0.8, 0.3])
+_IMPORTANCE[[Output.BREATHY_ONSET, Output.PREASPIRATED_CLOSURE]] = torch.tensor([0.8, 0.4])
 _SPANS = {
     Output.IN_BREATHY: (Output.BREATHY_ONSET, Output.VOICELESS_ONSET),
     Output.IN_VOICELESS: (Output.VOICELESS_ONSET, Output.CLOSURE),
@@ -23,6 +23,7 @@ _SPANS = {
     Output.IN_LAG: (Output.BURST, Output.VOICING),
     Output.IN_PREVOICING: (Output.PREVOICING, Output.BURST),
 }
+_QUIET_WEIGHT = 4.0  # running speech offers far more chances of a false alarm than the few crops suggest
 _SPAN_WEIGHT = 0.02  # for each millisecond
 
 
@@ -37,8 +38,10 @@ class Targets(NamedTuple):
 def targets_of(clip: Clip) -> Targets:
     targets = Targets(*np.zeros((3, len(Output), CROP_MS), np.float32))
     values, weights, _ = targets
-    if clip.speechless:
-        weights[LANDMARKS] = 1
+    weights[Output.PREASPIRATED_CLOSURE] = _QUIET_WEIGHT * clip.quiet_around
+    if clip.lacking:
+        for landmark in clip.lacking:
+            weights[landmark, _stretch(*clip.zone)] += 1
         return targets
     for landmark, time in clip.times.items():
         values[landmark] = _peak(time, _BLUR_MS.get(landmark, 1.7))
@@ -51,8 +54,6 @@ def targets_of(clip: Clip) -> Targets:
         if first in times and last in times:
             values[span, _stretch(times[first], times[last])] = 1
             weights[span, _stretch(*clip.zone)] = _SPAN_WEIGHT
-    if clip.quiet_around:
-        weights[Output.PREASPIRATED_CLOSURE] = 1
     return targets
 
 

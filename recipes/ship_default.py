@@ -1,0 +1,59 @@
+"""Copy RUNS/all into the package as the default model, with its card and the figures of default_figures.py."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import click
+from corpora import FOLDS
+
+from autopreasp.io.models import read_model, write_model
+from autopreasp.records import MEASURES
+from autopreasp.registry import SHIPPED
+
+CARD = {
+    "measures": MEASURES,
+    "licence": "GPL-3.0-or-later",
+    "data": [
+        "Aberystwyth English words, labelled by people: github.com/MLSpeech/AutoPreaspiration (LGPL-3.0)",
+        "Icelandic teaching speech, with statuses from the spelling: github.com/ylhyra/ylhyra_content (CC0)",
+        "English sentences by Mandarin speakers, presumed not pre-aspirated: speechocean762 (free for any use)",
+        "VOTs labelled by people: AutoVOT's tutorial data (LGPL-3.0) and DeepVOT's data (MIT)",
+        "The times in the Icelandic and Mandarin speakers' recordings are model-labelled",
+    ],
+    "credit": (
+        "The Aberystwyth corpus was recorded and labelled for Míša Hejná's thesis (2015), and published by Sheena, "
+        "Hejná, Adi and Keshet (2017). With thanks to the makers of Ylhýra, speechocean762, AutoVOT, and DeepVOT "
+        "(Adi et al. 2016)."
+    ),
+    "limits": [
+        "Durations of pre-aspiration were checked against people's labels only in Aberystwyth English words.",
+        "Absence and breathy-only tokens were learned from presumed statuses and edited sound, not from people's "
+        "labels. Findings under about 15 ms are the least certain, above all before fricatives and in a new language.",
+        "Noise and echo hide faint pre-aspiration: it comes out shorter or absent, and the intervals are too narrow.",
+        "The end of pre-aspiration before a fricative is gradual, and is often more than 10 ms off.",
+        "Devoiced vowels, and an oral fricative that the TextGrid leaves out, can be taken for pre-aspiration.",
+        "Labellers differ by a cycle or two on where voicing starts; VOT lies between their habits.",
+        "Prevoicing was learned from one real speaker. Voicing through a whole closure is unchecked.",
+        "Creak, devoiced sonorants, children's voices, ejectives and implosives were not tested on labelled speech.",
+        "Scanning takes some [s] before a stop, and some breathy ends of utterances, for pre-aspiration.",
+    ],
+}
+
+
+@click.command(help=__doc__)
+@click.argument("runs", type=Path)
+@click.option("--out", type=Path, default=SHIPPED / "default")
+def main(runs: Path, out: Path) -> None:
+    model = read_model(runs / "all")
+    training = {**model.card["training"], "speakers": sorted(speaker for fold in FOLDS for speaker in fold)}
+    held_out = {
+        "method": "Four networks of the same recipe, each without some speakers; see docs/accuracy.md",
+        "folds": FOLDS,
+        "figures": json.loads((runs / "figures.json").read_text()),
+    }
+    write_model(replace(model, card={**model.card, **CARD, "training": training, "held_out": held_out}), out)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,76 @@
+"""The commands that rebuild the default model, its figures and the timings, on a small part of the corpora."""
+
+import csv
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from support import ROOT, SPEECH, need
+
+import autopreasp
+from autopreasp.registry import SHIPPED
+
+
+@pytest.fixture(scope="module")
+def small(corpora, tmp_path_factory):
+    root = tmp_path_factory.mktemp("shared")
+    shutil.copy(corpora.parent / "score.py", root)
+    every = {"aberystwyth": 30, "icelandic": 2, "sentences": 25, "vot-sentences": 10, "vot-windows": 1, "accents": 20}
+    for corpus, step in every.items():
+        sounds = sorted((corpora / corpus).rglob("*.flac"))[::step]
+        if corpus == "aberystwyth":  # one speaker with enough tokens to adapt to
+            sounds = {
+                *sounds,
+                *(corpora / corpus / "abe15").glob("*.flac"),
+                corpora / corpus / "abe45/abe45-pat-1.flac",
+            }
+        for path in (sound.with_suffix(suffix) for sound in sounds for suffix in (".flac", ".TextGrid")):
+            (root / "corpora" / path.relative_to(corpora)).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, root / "corpora" / path.relative_to(corpora))
+        stems = {"file", *(sound.stem for sound in sounds)}
+        for table in (corpora / corpus).glob("*.csv"):
+            with (
+                table.open(encoding="utf-8") as whole,
+                (root / "corpora" / corpus / table.name).open("w", newline="", encoding="utf-8") as part,
+            ):
+                csv.writer(part).writerows(row for row in csv.reader(whole) if row[0] in stems)
+    return root / "corpora"
+
+
+def script(name, corpora, *arguments):
+    environment = os.environ | {"AUTOPREASP_CORPORA": str(corpora)}
+    command = [sys.executable, ROOT / name, *map(str, arguments)]
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def test_training_is_seeded(small, tmp_path):
+    for name in ("first", "second"):
+        script("recipes/train_default.py", small, "--fold", 1, "--steps", 4, "--out", tmp_path / name)
+    assert (tmp_path / "first" / "network.onnx").read_bytes() == (tmp_path / "second" / "network.onnx").read_bytes()
+
+
+def test_calibrating_scoring_and_shipping(small, tmp_path):
+    # The shipped network stands in for the five that take an hour to train; it has heard these speakers.
+    for name in ("fold0", "fold1", "fold2", "fold3", "all"):
+        shutil.copytree(SHIPPED / "default", tmp_path / name)
+    script("recipes/calibrate_default.py", small, tmp_path)
+    script("recipes/default_figures.py", small, tmp_path)
+    script("recipes/ship_default.py", small, tmp_path, "--out", tmp_path / "shipped")
+    figures = json.loads((tmp_path / "shipped" / "card.json").read_text(encoding="utf-8"))["held_out"]["figures"]
+    assert figures["Plosives: within 10 ms, %"] > 87
+    assert figures["Plosives: mean error, ms"] < 5.5
+    assert figures["vot-windows, tokens left out: right sign, %"] > 92
+    assert figures["American vowels before /b d g/: called present, %"] < 5
+    assert len(autopreasp.measure((SPEECH.audio.samples, 16_000), SPEECH.grid, model=tmp_path / "shipped")) == 3
+
+
+def test_the_benchmark_runs(corpora):
+    need("praat")
+    printed = script("benchmarks/speed.py", corpora, "--share", 0.005, "--ten-hours", "--features", "^teo")
+    assert "Ten times as long" in printed
+    assert sum(line.startswith("teo") for line in printed.splitlines()) == 12
