@@ -19,7 +19,7 @@ from autopreasp.detectors.default.calibration import Calibration, log_odds, shor
 from autopreasp.io.models import read_model, write_model
 from autopreasp.records import SPANS, Example, Measurement, Model, Span
 
-COVERAGE, FLAGGED = 0.9, 0.13
+COVERAGE, FLAGGED = 0.9, {"preaspiration": 0.135, "vot": 0.07}
 ABSENT_SHARE = 0.2  # of the weight, where presence is fitted
 
 
@@ -69,7 +69,7 @@ def interval_scale(pairs: Sequence[Pair], span: Span, shift: float = 0.0) -> flo
 
 def review_width(pairs: Sequence[Pair], scale: float) -> float:
     widths = [9 if found.review or not found.length() else np.ptp(found.bounds["duration"]) for _, found in pairs]
-    return round(scale * float(np.quantile(widths, 1 - FLAGGED)), 5)
+    return round(scale * float(np.quantile(widths, 1 - FLAGGED[pairs[0].truth.token.measure])), 5)
 
 
 def fit(pairs: Sequence[Pair]) -> Calibration:

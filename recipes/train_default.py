@@ -80,7 +80,7 @@ def sources(data: dict[str, list[Example]]) -> list[Source]:
         source(of_kind(welsh, "preaspiration"), 0.46),
         source(of_kind(welsh, "preaspiration", fricative=True), 0.065),
         source([e for e in vots if e.truth.token.phone.label in "PTK"], 0.14),
-        source([e for e in vots if e.truth.token.phone.label in "BDG"], 0.05),
+        source([e for e in vots if e.truth.token.phone.label in "BDG"], 0.06),
         source(of_kind(sentences, "preaspiration"), 0.13, **presumed),
         source(of_kind(sentences, "preaspiration", fricative=True), 0.025, **presumed),
         source(of_kind(sentences, "vot"), 0.06, **presumed),
@@ -96,7 +96,7 @@ def sources(data: dict[str, list[Example]]) -> list[Source]:
 @click.option(
     "--fold", type=click.IntRange(0, 3), help="Leave out this fold's speakers, and more (see `training_data`)."
 )
-@click.option("--steps", default=8500, show_default=True)
+@click.option("--steps", default=7000, show_default=True)
 @click.option("--seed", default=0, show_default=True)
 def main(out: Path, fold: int | None, steps: int, seed: int) -> None:
     torch.set_num_threads(1)

@@ -14,7 +14,8 @@ def search_window(token: Token) -> tuple[float, float]:
     if token.is_window:
         return start, end + (0.25 if token.measure == "preaspiration" else 0)  # the release may lie outside
     if token.measure == "vot" and (end - start > LONGEST_PHONE or not token.after_sonorant):
-        return max(start - 0.15, end - 0.45), end + 0.18
+        reach = 0.15 if token.previous else 0.38  # after a pause there is no rival stop to mistake for this one
+        return max(start, end - 0.3) - reach, end + 0.18
     last = min(end, start + LONGEST_PHONE) + 0.2
     if token.manner == "fricative":
         last = min(last, start + 0.3)

@@ -11,7 +11,7 @@ from autopreasp.detectors.default.outputs import Output
 from autopreasp.records import Interval, Measure, Token
 
 _HALF_WIDTH_MS, _APART_MS = 15, 40
-_LEAST = {Output.CLOSURE: 0.35, Output.PREASPIRATED_CLOSURE: 0.25, Output.BURST: 0.3, Output.VOICING: 0.3}
+_LEAST = {Output.CLOSURE: 0.35, Output.PREASPIRATED_CLOSURE: 0.65, Output.BURST: 0.3, Output.VOICING: 0.3}
 _LONGEST_CLOSURE_MS, _LONGEST_LAG_MS, _UNSEEN_CLOSURE_MS = 320, 170, 60
 
 

@@ -13,15 +13,15 @@ SHORTEST_MS = 3
 # How much a millisecond that does not look like a span's inside counts against it: little, since neighbouring
 # milliseconds say the same thing.
 _INSIDE_WEIGHTS = {
-    Output.IN_BREATHY: 0.15,
-    Output.IN_VOICELESS: 0.04,
+    Output.IN_BREATHY: 0.04,
+    Output.IN_VOICELESS: 0.015,
     Output.IN_CLOSURE: 0.015,
     Output.IN_LAG: 0.01,
     Output.IN_PREVOICING: 0.04,
 }
 _UNSEEN = -11.0  # log rate of a landmark that leaves no trace, such as the burst of an unreleased stop
 _NEAR_MS = 20
-_LEAST_ONSET = 0.25
+_LEAST_ONSET, _SILENCE_MS = 0.25, 60
 
 
 @dataclass
@@ -97,7 +97,8 @@ def _before_burst(stop: Stop, token: Token, scores: Scores, clock: Scores, burst
     _record(stop, Output.PREVOICING, where, scores[Output.PREVOICING])
     # Voice left over from an earlier vowel often lingers faintly. It has no onset, and only counts if it is clear.
     unbroken = closure and where.median < closure.median + 2 and stop.odds[Output.IS_PREVOICED] > 0.9
-    if stop.evidence[Output.PREVOICING] < _LEAST_ONSET and not unbroken:
+    out_of_silence = not closure and where.median > _SILENCE_MS
+    if stop.evidence[Output.PREVOICING] < _LEAST_ONSET / (8 if out_of_silence else 1) and not unbroken:
         del stop.landmarks[Output.PREVOICING]
 
 

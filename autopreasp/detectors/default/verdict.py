@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from math import hypot
+from math import hypot, inf
 
 import numpy as np
 
@@ -29,7 +29,8 @@ def preaspiration(token: Token, stop: Stop, zero: float, calibration: Calibratio
     if stop.evidence.get(Output.VOICELESS_ONSET, 1) < _NO_TRACE:
         return Measurement.unmeasurable(token, "no end of voicing was found")
     end, start = stop.landmarks[Output.CLOSURE], stop.landmarks.get(Output.VOICELESS_ONSET)
-    probability = calibration.presence(stop.odds[Output.IS_PREASPIRATED], end.median - start.median if start else None)
+    length = end.median - start.median if start and token.manner != "fricative" else None
+    probability = calibration.presence(stop.odds[Output.IS_PREASPIRATED], length)
     present = start is not None and probability >= 0.5
     start = start if start and present else end
     breathy = (
@@ -68,7 +69,9 @@ def preaspiration(token: Token, stop: Stop, zero: float, calibration: Calibratio
 
 def vot(token: Token, stop: Stop, zero: float, calibration: Calibration) -> Measurement:
     evidence = stop.evidence[Output.BURST]
-    if evidence < _NO_BURST:
+    # A flap or a lenited stop has no burst, and the nearest one beyond its neighbours is another stop's.
+    earliest, latest = token.previous.start if token.previous else -inf, token.next.end if token.next else inf
+    if evidence < _NO_BURST or not earliest < _seconds(stop.landmarks[Output.BURST], zero) < latest:
         return Measurement.unmeasurable(token, "no burst was found")
     prevoiced = Output.PREVOICING in stop.landmarks
     if not prevoiced and stop.evidence[Output.VOICING] < _NO_TRACE:

@@ -39,7 +39,7 @@ class Channels:
         spectrum[: len(heard)] = heard * (_CROP / length)
         if random.random() < 0.3 * strength:
             spectrum *= self.rooms[random.integers(len(self.rooms))]
-        if random.random() < 0.5 * strength or speed < 0.95:  # slowing down leaves the top of the band empty
+        if random.random() < 0.6 * strength or speed < 0.95:  # slowing down leaves the top of the band empty
             snr = random.triangular(14, 25, 50) if random.random() < 0.7 else 55
             spectrum += self.noises[random.integers(len(self.noises))] * np.float32(level * noise.gain(-snr))
         if random.random() < 0.04 * strength:  # somebody else, further off

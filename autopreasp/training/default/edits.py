@@ -16,7 +16,7 @@ from autopreasp.training.default.aspiration_edits import (
     without_aspiration,
 )
 from autopreasp.training.default.clips import Clip
-from autopreasp.training.default.release_edits import popped, strongly_aspirated, with_murmur, without_burst
+from autopreasp.training.default.release_edits import popped, prevoiced, strongly_aspirated, without_burst
 
 
 def edited(clip: Clip, random: Generator) -> Clip:
@@ -28,8 +28,8 @@ def edited(clip: Clip, random: Generator) -> Clip:
     chance, times = random.random(), clip.times
     if clip.measure == "vot":
         short_lag = Output.VOICING in times and times[Output.VOICING] - times[Output.BURST] < 25
-        if short_lag and chance < 0.4:
-            return with_murmur(clip, random, until_burst=chance < 0.24)
+        if short_lag and chance < 0.33:
+            return prevoiced(clip, random)
         if Output.VOICING in times and chance > 0.96:
             return without_burst(clip, random)
         if Output.VOICING in times and chance > 0.8:

@@ -53,28 +53,31 @@ def strongly_aspirated(clip: Clip, random: Generator) -> Clip:
     return replace(clip, samples=clip.samples * swell + breath)
 
 
-def with_murmur(clip: Clip, random: Generator, *, until_burst: bool) -> Clip:
-    """Voice in the closure of a short-lag stop. It is prevoicing only if it lasts until the burst."""
+def prevoiced(clip: Clip, random: Generator) -> Clip:
+    """A murmur that swells out of silence in the closure of a short-lag stop. It may fade just before the burst."""
     burst, voicing = clip.times[Output.BURST], clip.times[Output.VOICING]
     vowel = clip.part(voicing + 5, voicing + 60)
     if burst < 12 or len(vowel) < at(25):
         return clip
-    lead = random.uniform(20, 170)
-    silence = noise.shaped(noise.background(clip.samples), at(lead + random.uniform(10, 120)), random)
+    lead = random.uniform(25, 190)
+    silence = noise.shaped(noise.background(clip.samples), at(lead + random.uniform(40, 200)), random)
     clip = clip.with_insertion(burst - 6, silence)
     burst = clip.times[Output.BURST]
 
     length = at(lead + 15)
     period = 40 + np.correlate(vowel, vowel, "full")[len(vowel) + 39 : len(vowel) + 200].argmax()
-    pitch = RATE / period * random.uniform(0.75, 1) * noise.wander(length, 4, 0.5, random)
-    phase = 2 * np.pi * np.cumsum(pitch) / RATE
-    slope = random.uniform(6, 20)
-    murmur = np.sum([noise.gain(-slope * k) * np.sin((k + 1) * phase + random.uniform(0, 2) * k) for k in range(5)], 0)
-    murmur = murmur * noise.wander(length, 4, 3, random) * noise.ramp(length, -1, random.uniform(3, 20))
-    dies = lead + 15 if until_burst else lead - random.uniform(0.05, 0.4) * lead - 5
-    fading = 1 - noise.ramp(length, lead if until_burst else dies * random.uniform(0, 0.6), dies)
-    murmur *= fading * noise.rms(vowel) * noise.gain(random.uniform(-24, -4))
+    pitch = RATE / period * random.uniform(0.5, 1) * noise.wander(length, 4, 0.6, random)
+    cycles = np.cumsum(pitch) / RATE % 1
+    # Through the closed throat only the lowest harmonics pass; through a leaking velum, some formants too.
+    leak = noise.envelope(vowel) ** 0.5 * noise.wander(len(noise.HERTZ), 12, 5, random)
+    tissue = noise.low_pass(random.uniform(180, 550), random.uniform(1.5, 4))
+    murmur = noise.filtered(cycles - 0.5, (tissue + leak / leak.max() * noise.gain(random.uniform(-60, -14))))
+    murmur = murmur / noise.rms(murmur) * noise.wander(length, 4, 3, random)
+    murmur *= noise.ramp(length, -1, noise.log_uniform(random, 3, min(50, lead / 2)))
+    dies = lead + 15 if random.random() < 0.6 else lead * random.uniform(0.78, 1)
+    murmur *= 1 - noise.ramp(length, dies * random.uniform(0.3, 0.95), dies)
     samples, first = clip.samples.copy(), at(burst - lead)
-    samples[first : first + length] += murmur[: len(samples) - first]
-    times = {Output.BURST: burst, Output.PREVOICING: burst - lead} if until_burst else clip.times
-    return replace(clip, samples=samples, times=times)
+    samples[first : first + length] += (
+        murmur[: len(samples) - first] * noise.rms(vowel) * noise.gain(random.uniform(-24, -3))
+    )
+    return replace(clip, samples=samples, times={Output.BURST: burst, Output.PREVOICING: burst - lead})
