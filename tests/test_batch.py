@@ -82,9 +82,23 @@ def test_bad_options_name_the_cause_and_the_remedy(study, out, options, message)
     assert message in result.stderr
 
 
+def test_a_mistyped_option_leaves_earlier_results_as_they_were(study, out):
+    cli("measure", study, "--out", out)
+    before = table(out)
+    assert cli("measure", study, "--out", out, "--tier", "phoens").exit_code == 1
+    assert table(out) == before
+    assert autopreasp.measure_files(study, out).unchanged == 1
+
+
 def test_unknown_labels_are_listed(tmp_path, out):
     save(tmp_path / "in" / "x.wav", grid=relabelled(SPEECH.grid, "phones", {"K": "KX"}))
     assert "not understood: KX (1)" in cli("measure", tmp_path / "in", "--out", out).stdout
+
+
+def test_a_textgrid_without_its_recording_is_listed_but_earlier_results_are_not(study):
+    save(study / "phone.wav").rename(study / "phone.m4a")
+    for _ in range(2):
+        assert autopreasp.measure_files(study, study / "results").unpaired == ["phone.TextGrid"]
 
 
 def test_inputs_are_never_overwritten(study):

@@ -2,6 +2,7 @@
 
 import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from support import (
@@ -21,7 +22,8 @@ from support import (
 
 import autopreasp
 from autopreasp.io.textgrid import read_textgrid, write_textgrid
-from autopreasp.records import Interval, Tier
+from autopreasp.records import Interval, Selection, Tier
+from autopreasp.rereading import standing_measurements
 
 
 @pytest.fixture
@@ -180,3 +182,12 @@ def test_export_says_when_the_tiers_are_gone(out, result):
     write_textgrid(SPEECH.grid, result)
     exported = cli("export", out)
     assert (exported.exit_code, "no longer has the tiers" in exported.stderr) == (1, True)
+
+
+def test_results_saved_by_version_0_1_still_open():
+    """These files must never be renewed: a change in the labels' checksum would turn every token into a correction."""
+    stored = Path(__file__).parent / "stored" / "0.1"
+    measurements = standing_measurements(read_textgrid(stored / "list1.TextGrid"), Selection())
+    assert [m.person for m in measurements] == ["", "changed", "", "", "", ""]
+    saved = autopreasp.read_table(stored)
+    assert saved["duration_ms"].tolist() == pytest.approx([1000 * m.length() for m in measurements], abs=0.01)

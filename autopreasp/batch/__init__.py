@@ -14,8 +14,8 @@ from autopreasp.batch.summary import Summary
 from autopreasp.batch.workers import process_pool, run_all
 from autopreasp.errors import InputError, no_tokens, require_extra
 from autopreasp.io.atomic import sweep
-from autopreasp.io.inputs import Paths, SpeakerRule, StrPath, as_paths, find_sources
-from autopreasp.io.journal import Entry, appending, read_journal, rewrite_journal, stamp
+from autopreasp.io.inputs import Paths, Source, SpeakerRule, StrPath, as_paths, files_under, find_sources
+from autopreasp.io.journal import JOURNAL, Entry, appending, read_journal, rewrite_journal, stamp
 from autopreasp.io.labelsets import label_sets
 from autopreasp.io.runs import record_run
 from autopreasp.io.table import TABLE, write_table
@@ -76,18 +76,24 @@ def measure_files(
     due = [job for job in planned if not _still_holds(journal.get(job.entry.name), job.entry, job.output)]
     settings = {"inputs": paths, "textgrids": textgrids, "speakers": speakers, "in_place": in_place, **asdict(options)}
     had_entries = bool(journal)
+    failed: dict[str, Entry] = {}
     pool = process_pool(min(jobs, len(due))) if executor is None and min(jobs, len(due)) > 1 else nullcontext(executor)
     with appending(folder) as append, pool as workers:
         record_run(folder, settings, model.version)
         for place in {folder, *(job.output.parent for job in due)}:
             sweep(place)
+        if progress and due:
+            progress(0, len(due))
         for done, entry in enumerate(run_all(due, options, workers), 1):
-            append(entry)
-            journal[entry.name] = entry
+            if entry.error:  # what the journal knows of its last good result stays true
+                failed[entry.name] = entry
+            else:
+                append(entry)
+                journal[entry.name] = entry
             if progress:
                 progress(done, len(due))
 
-    current = [journal[job.entry.name] for job in planned]
+    current = [failed.get(job.entry.name) or journal[job.entry.name] for job in planned]
     if had_entries:
         rewrite_journal(folder, journal.values())
     entries = [*current, *_earlier_results(journal.values(), current, folder)]
@@ -96,11 +102,20 @@ def measure_files(
     unknown: Counter[str] = Counter()
     for entry in current:
         unknown.update(entry.unknown_labels)
-    write_table(rows, folder / TABLE)
+    if len(failed) < len(planned):  # a mistyped option must not empty the table
+        write_table(rows, folder / TABLE)
     measures = options.selection.measures
     if not failures and not any(row["measure"] in measures for entry in current for row in entry.rows):
         raise no_tokens(", ".join(map(str, paths)), unknown, scanned=options.scan)
-    return Summary(folder / TABLE, rows, len(entries), failures, unknown, len(planned) - len(due))
+    return Summary(
+        folder / TABLE,
+        rows,
+        len(entries),
+        failures,
+        unknown,
+        len(planned) - len(due),
+        _unpaired(paths, sources) if textgrids is None else [],
+    )
 
 
 def _portable(options: Options) -> Options:
@@ -111,13 +126,20 @@ def _portable(options: Options) -> Options:
     return options if isinstance(model, str) and model in DETECTORS else replace(options, model=as_paths(model)[0])
 
 
+def _unpaired(inputs: Sequence[Path], sources: Sequence[Source]) -> list[str]:
+    """Such as the TextGrids of recordings in a format that cannot be read. Results of earlier runs do not count."""
+    paired = {source.textgrid for source in sources}
+    names = []
+    for root in (path for path in inputs if path.is_dir()):
+        for path in (path for path in files_under(root, (".textgrid",)) if path not in paired):
+            name = path.relative_to(root)
+            if not any((root / parent / JOURNAL).exists() for parent in name.parents[:-1]):
+                names.append(name.as_posix())
+    return names
+
+
 def _still_holds(earlier: Entry | None, planned: Entry, output: Path) -> bool:
-    return (
-        earlier is not None
-        and not earlier.error
-        and earlier.inputs == planned.inputs
-        and earlier.written == stamp(output)
-    )
+    return earlier is not None and earlier.inputs == planned.inputs and earlier.written == stamp(output)
 
 
 def _earlier_results(journal: Iterable[Entry], current: Sequence[Entry], folder: Path) -> Iterable[Entry]:
@@ -125,5 +147,5 @@ def _earlier_results(journal: Iterable[Entry], current: Sequence[Entry], folder:
     recordings = {entry.audio for entry in current}
     for entry in journal:
         written = stamp(folder / entry.output)
-        if entry.audio not in recordings and not entry.error and written and stamp(entry.audio):
+        if entry.audio not in recordings and written and stamp(entry.audio):
             yield entry if written == entry.written else reread(folder / entry.output, entry)

@@ -1,6 +1,7 @@
 """What a batch call returns."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -21,6 +22,7 @@ class Summary:
     failures: dict[str, str]  # for each file that gave no result, the message
     unknown_labels: Counter[str] = field(default_factory=Counter)
     unchanged: int = 0  # files whose earlier result still held
+    unpaired: Sequence[str] = ()  # TextGrids among the inputs that have no recording
 
     def to_dataframe(self) -> "DataFrame":
         return to_dataframe(self.rows)
@@ -28,4 +30,8 @@ class Summary:
     def __str__(self) -> str:
         unchanged = f" ({self.unchanged} unchanged since the last run)" if self.unchanged else ""
         files = f"; {len(self.failures)} failed of {self.files} files{unchanged}"
-        return f"{tally(self.rows, self.unknown_labels, files=files)}\nTable: {self.table}"
+        lines = [tally(self.rows, self.unknown_labels, files=files)]
+        if self.unpaired:
+            some = ", ".join(self.unpaired[:10]) + (", ..." if len(self.unpaired) > 10 else "")
+            lines.append(f"{len(self.unpaired)} TextGrids have no recording of the same name in a known format: {some}")
+        return "\n".join([*lines, f"Table: {self.table}"] if self.rows else lines)

@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
@@ -18,6 +18,8 @@ def replacing(path: Path) -> Iterator[Path]:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             yield scratch
+            with suppress(OSError):  # a private file stays private
+                shutil.copymode(path, scratch)
             scratch.replace(path)
         except BaseException:
             scratch.unlink(missing_ok=True)
