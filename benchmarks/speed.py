@@ -148,7 +148,7 @@ class Bench:
                 f"{script}_folder.praat",
                 material.path,
                 self.out,
-                "find the stops in the sound" if options.get("scan") else "stop with a message",
+                "find the stops in the sound" if options.get("scan") else "list them as failed",
                 *fields,
             )
         reading = "Read from file" if material is self.word else "Open long sound file"

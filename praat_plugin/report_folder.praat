@@ -1,6 +1,6 @@
 form Rebuild table and report
     comment The folder of results, which holds measurements.csv:
-    folder Results
+    folder Results (click Browse)
 endform
 
 @newJob: "export"

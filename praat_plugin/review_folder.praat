@@ -1,6 +1,6 @@
 form Review doubtful tokens in a folder
     comment The folder of results, which holds measurements.csv:
-    folder Results
+    folder Results (click Browse)
 endform
 
 @newJob: "doubtful"

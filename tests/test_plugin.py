@@ -115,7 +115,7 @@ def test_a_missing_python_is_a_plain_message(run, praat_home):
 
 def test_a_folder_and_its_report(run, study):
     script = """
-runScript: plugin$ + "/preaspiration_folder.praat", study$, "", "stop with a message", "", "", "", "", "default"
+runScript: plugin$ + "/preaspiration_folder.praat", study$, "", "list them as failed", "", "", "", "", "default"
 runScript: plugin$ + "/report_folder.praat", study$ + "-results"
 """
     assert "2 present, 1 absent" in run(script, study=study).stdout
@@ -123,8 +123,8 @@ runScript: plugin$ + "/report_folder.praat", study$ + "-results"
     assert (study.with_name("study-results") / "report.html").exists()
 
 
-def test_an_empty_folder_field_is_refused(run):
-    script = 'runScript: plugin$ + "/vot_folder.praat", "", "", "stop with a message", "", "", "", "", "default"'
+def test_a_folder_must_be_chosen(run):
+    script = 'runScript: plugin$ + "/vot_folder.praat", "(click Browse)", "", "list them as failed", "", "", "", "", "default"'
     assert "Choose a folder" in run(script).stderr
 
 

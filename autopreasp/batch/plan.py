@@ -29,7 +29,7 @@ def plan_jobs(
     selection = asdict(options.selection)
     settings = repr((__version__, model_version, options.selection, options.scan, options.asr, speakers))
     labels = stamp(options.selection.labels)
-    claimed = set()
+    inputs, claimed = {source.textgrid for source in sources}, set()
     jobs = []
     for source in sources:
         earlier = known.get(str(source.audio))
@@ -43,9 +43,9 @@ def plan_jobs(
         if in_place:
             output = str(source.textgrid or source.audio.with_suffix(".TextGrid"))
         path = out / output
-        if not in_place and source.textgrid and stamp(path) and path.samefile(source.textgrid):
+        if not in_place and (path in inputs or (source.textgrid and stamp(path) and path.samefile(source.textgrid))):
             raise InputError(
-                f"Writing to {out} would overwrite {source.textgrid}. Choose another folder (--out), "
+                f"Writing to {out} would overwrite {path}. Choose another folder (--out), "
                 "or use --in-place, which keeps a backup."
             )
         if output in claimed:

@@ -82,7 +82,7 @@ def find_sources(inputs: Paths, textgrids: StrPath | None = None) -> list[Source
         else:
             recordings[path] = None
     if not recordings:
-        raise InputError(f"There are no recordings in {', '.join(map(str, paths))}. Look for: {' '.join(SUFFIXES)}.")
+        raise InputError(f"There are no recordings in {', '.join(map(str, paths))}. Use: {' '.join(SUFFIXES)}.")
 
     folders = [path if path.is_dir() else path.parent for path in paths]
     depth = len(os.path.commonprefix([folder.parts for folder in folders]))  # noqa: RUF071

@@ -142,7 +142,8 @@ def _store(settings: Settings, exchange: Exchange) -> str:
 
 def _named_folder(text: str) -> Path:
     folder = Path(text).expanduser()
-    if not text.strip() or (folder / "python.txt").exists():  # Praat may fill an empty field with the plugin's folder
+    # Praat takes an empty field for the current folder, so the forms start with a name that no folder has.
+    if not text.strip() or folder.name == "(click Browse)":
         raise InputError("Choose a folder first: click Browse.")
     if not folder.is_dir():
         raise InputError(f"There is no folder {folder}. Click Browse to choose one.")
