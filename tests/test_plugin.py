@@ -124,7 +124,7 @@ runScript: plugin$ + "/report_folder.praat", study$ + "-results"
 
 
 def test_a_folder_must_be_chosen(run):
-    script = 'runScript: plugin$ + "/vot_folder.praat", "(click Browse)", "", "list them as failed", "", "", "", "", "default"'
+    script = """runScript: plugin$ + "/report_folder.praat", "(click Browse)"\n"""
     assert "Choose a folder" in run(script).stderr
 
 
