@@ -56,7 +56,8 @@ def joined(clips: Sequence[Path], path: Path, *, rate: int = RATE, channels: int
     starts: list[float] = []
     intervals: dict[str, list[Interval]] = {"words": [], "phones": []}
     prepared: dict[Path, tuple[np.ndarray, Grid]] = {}
-    with soundfile.SoundFile(path, "w", rate, channels, "PCM_16", format="RF64") as file:
+    form = "RF64" if len(clips) * each * rate * channels > 1e9 else "WAV"  # WAV ends at 4 GB; Praat reads no RF64
+    with soundfile.SoundFile(path, "w", rate, channels, "PCM_16", format=form) as file:
         for count, clip in enumerate(clips, 1):
             if clip not in prepared:
                 samples = soxr.resample(soundfile.read(clip, dtype="float32")[0], RATE, rate)
