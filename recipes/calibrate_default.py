@@ -19,7 +19,7 @@ from autopreasp.detectors.default.calibration import Calibration, log_odds, shor
 from autopreasp.io.models import read_model, write_model
 from autopreasp.records import SPANS, Example, Measurement, Model, Span
 
-COVERAGE, FLAGGED = 0.9, {"preaspiration": 0.135, "vot": 0.07}
+COVERAGE, FLAGGED = 0.9, {"preaspiration": 0.125, "vot": 0.07}
 ABSENT_SHARE = 0.2  # of the weight, where presence is fitted
 
 

@@ -140,7 +140,8 @@ def harder_recordings(trial: Trial) -> Figures:
         "pink noise 25 dB down": (variations.pink_noise, {}),
         "8 kHz": (variations.at_rate(8000), {}),
         "echo": (variations.echo, {}),
-        "Ogg Vorbis": (variations.at_rate(16_000), {"suffix": ".ogg"}),
+        "MP3 at 44.1 kHz": (variations.at_rate(44_100), {"suffix": ".mp3"}),
+        "Ogg Vorbis at 16 kHz": (variations.at_rate(16_000), {"suffix": ".ogg"}),
         "boundaries a further 60 ms off": (variations.at_rate(16_000), {"slip": 0.06}),
     }
     for name, (change, options) in conditions.items():
@@ -172,8 +173,13 @@ def consistency(trial: Trial) -> Figures:
     times = np.array([row["phone_start"] for row in long])
     places = (offsets[Path(row["file"]).stem] + row["phone_start"] for row in alone)
     others = {"inside a long file": [long[np.abs(times - place).argmin()] for place in places]}
-    for name, change in (("at 48 kHz", variations.at_rate(48_000)), ("20 dB quieter", variations.at_rate(16_000, 0.1))):
-        others[name] = trial.measure(variations.changed_copies(some, trial.work / name / "clips", change), 0, name)
+    for name, change, subtype in (
+        ("at 48 kHz", variations.at_rate(48_000), "PCM_16"),
+        ("20 dB quieter, in 24 bits", variations.at_rate(16_000, 0.1), "PCM_24"),
+        ("20 dB quieter, rounded to 16 bits", variations.at_rate(16_000, 0.1), "PCM_16"),
+    ):
+        copies = variations.changed_copies(some, trial.work / name / "clips", change, subtype=subtype)
+        others[name] = trial.measure(copies, 0, name)
     for name, rows in others.items():
         gaps = (abs((a["duration_ms"] or 0) - (b["duration_ms"] or 0)) for a, b in zip(alone, rows, strict=True))
         yield f"The same duration within 1 ms: {name}, %", 100 * fmean(gap <= 1 for gap in gaps)

@@ -31,6 +31,7 @@ CARD = {
         "Absence and breathy-only tokens were learned from presumed statuses and edited sound, not from people's "
         "labels. Findings under about 15 ms are the least certain, above all before fricatives and in a new language.",
         "Noise and echo hide faint pre-aspiration: it comes out shorter or absent, and the intervals are too narrow.",
+        "Strong lossy compression smears noise into the closure, and lengthens pre-aspiration without a flag.",
         "The end of pre-aspiration before a fricative is gradual, and is often more than 10 ms off.",
         "Devoiced vowels, and an oral fricative that the TextGrid leaves out, can be taken for pre-aspiration.",
         "Labellers differ by a cycle or two on where voicing starts; VOT lies between their habits.",

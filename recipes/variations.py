@@ -37,13 +37,19 @@ def at_rate(rate: int, gain: float = 1.0) -> Change:
 
 
 def changed_copies(
-    clips: Sequence[Path], folder: Path, change: Change, *, suffix: str = ".wav", slip: float = 0.0
+    clips: Sequence[Path],
+    folder: Path,
+    change: Change,
+    *,
+    suffix: str = ".wav",
+    slip: float = 0.0,
+    subtype: str | None = None,
 ) -> Path:
     """`slip` moves every boundary of a clip that many seconds, early or late at random."""
     folder.mkdir(parents=True)
     for clip in clips:
         random = np.random.default_rng(zlib.crc32(clip.name.encode()))
-        soundfile.write(folder / (clip.stem + suffix), *change(soundfile.read(clip)[0], random))
+        soundfile.write(folder / (clip.stem + suffix), *change(soundfile.read(clip)[0], random), subtype)
         grid, shift = read_textgrid(clip.with_suffix(".TextGrid")), slip * random.choice([-1, 1])
         tiers = [Tier.filled(t.name, t.start, t.end, _shifted(t, shift)) for t in grid.tiers[:2]]
         write_textgrid(replace(grid, tiers=tuple(tiers)), folder / f"{clip.stem}.TextGrid")

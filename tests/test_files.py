@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import parselmouth
 import pytest
+import soundfile
 import soxr
 from hypothesis import given
 from hypothesis import strategies as st
@@ -77,6 +78,14 @@ def test_slices_from_anywhere_in_an_mp3_are_praats(tmp_path):
         for first in (500_000, 0, 100_000, 333_333):
             read = recording.frames(first, first + 4000)
             assert min(np.abs(read - whole[first + lag :][:4000]).max() for lag in (0, 1)) < 0.002
+
+
+def test_slices_from_anywhere_in_an_ogg_file_are_exact(tmp_path):
+    path = save(tmp_path / "long.ogg", np.random.default_rng(0).normal(0, 0.1, 700_000), grid=None)
+    whole = soundfile.read(path, always_2d=True)[0]
+    with open_recording(path) as recording:
+        for first in (50_000, 690_000, 696_000, 100):
+            np.testing.assert_allclose(recording.frames(first, first + 3000), whole[first : first + 3000], atol=1e-5)
 
 
 def durations(*arguments, **options):

@@ -22,6 +22,7 @@ LOWEST_RATE = 4000
 MOST_CHANNELS = 64
 _RESAMPLING_MARGIN = 0.01  # seconds; a resampler rings at the edges of what it is given
 _MOST_MP3_DELAY, _MP3_WARM_UP = 4000, 12_000  # frames
+_LONGEST_OGG_PAGE = 600_000  # frames
 _LONGEST_MP3_SILENCE = 300  # seconds
 _CUT_OFF = re.compile(r"(?:data|SSND) *: (\d+) \(should be (\d+)\)")
 _STREAMED_SIZE = 0x7FFF0000  # programs that write to a pipe declare a huge size, as they cannot know the true one
@@ -101,8 +102,10 @@ def _from_soundfile(file: soundfile.SoundFile, path: Path) -> Recording:
         )
 
     def frames(first: int, last: int) -> NDArray[np.float32]:
-        file.seek(first)
-        return file.read(last - first, dtype="float32", always_2d=True)
+        # libsndfile lands on the wrong frame when it jumps into an Ogg file's last page, so that is read up to.
+        landing = max(min(first, file.frames - _LONGEST_OGG_PAGE), 0) if file.format == "OGG" else first
+        file.seek(landing)
+        return file.read(last - landing, dtype="float32", always_2d=True)[first - landing :]
 
     return Recording(str(path), file.samplerate, file.frames, file.channels, frames)
 

@@ -11,7 +11,7 @@ from autopreasp.training.default.clips import Clip
 from autopreasp.training.default.fit import Batches, Source, Trainer
 from autopreasp.training.default.network import Network, from_onnx, to_onnx
 
-ADAPTING_STEPS, ADAPTING_RATE, ADAPTING_STRENGTH = 200, 4e-4, 0.3
+ADAPTING_STEPS, ADAPTING_RATE, ADAPTING_STRENGTH = 120, 5e-4, 0.5
 FEWEST_STEPS, MOST_STEPS = 600, 6000
 
 
