@@ -3,6 +3,9 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cache
+
+from threadpoolctl import ThreadpoolController
 
 from autopreasp import listening
 from autopreasp.detectors import Scanner
@@ -86,11 +89,18 @@ def run(
 ) -> Outcome:
     """`grid` holds the user's tiers, and `layers` what stood on autopreasp's."""
     selection, detector = options.selection, model.detector
-    if options.scan:
-        assert isinstance(detector, Scanner)
-        between = selection.between or (grid.start, grid.end)
-        found = Found(listening.scan(recording, detector, selection.measures, between), Counter())
-    else:
-        found = tokens_of(grid, selection, source)
-    measurements = listening.detect(recording, found.tokens, detector)
+    # These matrices are small: more BLAS threads would only spin, and fight any worker processes.
+    with _thread_pools().limit(limits=1, user_api="blas"):
+        if options.scan:
+            assert isinstance(detector, Scanner)
+            between = selection.between or (grid.start, grid.end)
+            found = Found(listening.scan(recording, detector, selection.measures, between), Counter())
+        else:
+            found = tokens_of(grid, selection, source)
+        measurements = listening.detect(recording, found.tokens, detector)
     return Outcome(*annotate(grid, layers, measurements, selection), found.unknown_labels)
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()

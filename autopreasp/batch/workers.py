@@ -58,14 +58,11 @@ def _start_worker() -> None:
     import signal
     import threading
 
-    from threadpoolctl import threadpool_limits
-
     def leave_with_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
             os._exit(1)
 
-    threadpool_limits(1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent cancels what has not started
     threading.Thread(target=leave_with_parent, daemon=True).start()
 

@@ -34,5 +34,5 @@ def main() -> None:
     """Measure pre-aspiration and voice onset time (VOT), and write the results into TextGrids."""
 
 
-# Set before NumPy loads. The matrices here are small, so BLAS threads would only fight the worker processes.
+# Set before NumPy loads. Measuring uses one BLAS thread, and starting the others takes time.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
