@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from threadpoolctl import threadpool_limits
 
 from autopreasp.records import MEASURES, Example, Model
 from autopreasp.training.default.clips import Clip
@@ -42,7 +43,10 @@ def fit_default(
             else:
                 batches = Batches([source], random, strength=ADAPTING_STRENGTH)
                 trainer = Trainer(from_onnx(start.network), batches.habits(), steps or ADAPTING_STEPS, ADAPTING_RATE)
-        network = trainer.run(batches.draw, trainer.steps, lambda _: progress and progress(trainer.step, trainer.steps))
+        with threadpool_limits(1, "blas"):
+            network = trainer.run(
+                batches.draw, trainer.steps, lambda _: progress and progress(trainer.step, trainer.steps)
+            )
     finally:
         torch.set_num_threads(threads)
     taught = {example.truth.token.measure for example in examples}
