@@ -9,7 +9,7 @@ from threadpoolctl import ThreadpoolController
 
 from autopreasp import listening
 from autopreasp.detectors import Scanner
-from autopreasp.errors import InputError
+from autopreasp.errors import InputError, require_extra
 from autopreasp.io.audio import Recording
 from autopreasp.io.labelsets import label_sets
 from autopreasp.marks.layers import Key, Layer
@@ -40,6 +40,15 @@ def checked_model(options: Options) -> LoadedModel:
             )
     if options.scan and not isinstance(model.detector, Scanner):
         raise InputError(f"The model {str(options.model)!r} cannot scan. Use the default model, or give a TextGrid.")
+    return model
+
+
+def ready_for_files(options: Options) -> LoadedModel:
+    """The model, after refusing once whatever would otherwise fail for every file of a folder."""
+    model = checked_model(options)
+    label_sets(options.selection.labels)
+    if options.asr:
+        require_extra("pocketsphinx", "asr", "Speech recognition (--asr)")
     return model
 
 

@@ -13,7 +13,8 @@ import numpy as np
 from autopreasp import listening, pipeline
 from autopreasp.accent import cues
 from autopreasp.accent.stops import REGION_RATE, VOWEL_SECONDS, Stop
-from autopreasp.errors import InputError, require_extra
+from autopreasp.detectors import Detector
+from autopreasp.errors import InputError
 from autopreasp.io.audio import Recording, open_recording
 from autopreasp.io.inputs import Paths, Source, SpeakerRule, StrPath, as_paths, find_sources, read_transcript
 from autopreasp.io.labelsets import label_sets
@@ -102,10 +103,7 @@ def read_corpus(
         labels=reading.get("labels"),
         asr=reading.get("asr", False),
     )
-    pipeline.checked_model(options)
-    label_sets(options.selection.labels)
-    if options.asr:
-        require_extra("pocketsphinx", "asr", "Speech recognition (--asr)")
+    detector = pipeline.ready_for_files(options).detector
     listed = {} if table is None else read_speakers(as_paths(table)[0])
     sources = find_sources(inputs, reading.get("textgrids"))
 
@@ -114,7 +112,7 @@ def read_corpus(
     for done, source in enumerate(sources, 1):
         who = partial(_listed_speaker, source, listed, table) if table else partial(_named_speaker, source, speakers)
         try:
-            for speaker, part in list(_read(source, options, who, reading.get("all_stops", False))):
+            for speaker, part in list(_read(source, options, detector, who, reading.get("all_stops", False))):
                 parts[speaker].append(part)
         except InputError as error:
             failures[source.name] = str(error)
@@ -168,7 +166,7 @@ def _listed_speaker(source: Source, listed: Mapping[str, Listed], table: StrPath
 
 
 def _read(
-    source: Source, options: Options, who: Callable[[str, bool], str], all_stops: bool
+    source: Source, options: Options, detector: Detector, who: Callable[[str, bool], str], all_stops: bool
 ) -> Iterator[tuple[str, _Part]]:
     origin, selection = str(source.textgrid or source.audio), options.selection
     with open_recording(source.audio) as opened:
@@ -184,7 +182,6 @@ def _read(
         tokens = pipeline.tokens_of(grid, selection, origin).tokens
         channels = listening.speaker_channels(recording, tokens)
         tokens = [token for token in tokens if _is_wanted(token, selection, all_stops)]
-        detector = pipeline.checked_model(options).detector
         measurements = listening.detect(recording, tokens, detector)
         sounds = list(_sounds(grid, selection))
         for tier_name, phones, vowels in sounds:

@@ -12,11 +12,10 @@ from autopreasp import pipeline
 from autopreasp.batch.plan import plan_jobs
 from autopreasp.batch.summary import Summary
 from autopreasp.batch.workers import process_pool, run_all
-from autopreasp.errors import InputError, no_tokens, require_extra
+from autopreasp.errors import InputError, no_tokens
 from autopreasp.io.atomic import sweep
 from autopreasp.io.inputs import Paths, Source, SpeakerRule, StrPath, as_paths, files_under, find_sources
 from autopreasp.io.journal import JOURNAL, Entry, appending, read_journal, rewrite_journal, stamp
-from autopreasp.io.labelsets import label_sets
 from autopreasp.io.runs import record_run
 from autopreasp.io.table import TABLE, write_table
 from autopreasp.options import Choices, Options
@@ -57,10 +56,7 @@ def measure_files(
     The other options are those of `autopreasp.measure`.
     """
     options = _portable(Options.of(**choices))
-    model = pipeline.checked_model(options)
-    label_sets(options.selection.labels)
-    if options.asr:
-        require_extra("pocketsphinx", "asr", "Speech recognition (--asr)")
+    model = pipeline.ready_for_files(options)
     paths = as_paths(inputs)
     if not any(path.exists() for path in paths):
         raise InputError(f"{paths[0]} does not exist. Check the path.")

@@ -3,15 +3,15 @@ from typing import Any
 
 import click
 
-from autopreasp.cli.common import progress_bar, together
+from autopreasp.cli.common import labels_option, progress_bar, report_and_exit, textgrids_option, tier_option, together
 
 _METHODS = "vot, dmt, dmft, dwtlfr, dwthfr, combined or cues"
 
 _recording_options = together(
     click.argument("inputs", metavar="INPUT...", nargs=-1, required=True),
-    click.option("--tier", help="The phone tier's name or number.  [default: found from the TextGrid]"),
-    click.option("--labels", metavar="SET", help="arpabet, ipa, sampa, or your own TOML file.  [default: found]"),
-    click.option("--textgrids", metavar="DIR", help="A parallel folder that holds the TextGrids."),
+    tier_option,
+    labels_option,
+    textgrids_option,
     click.option("--asr", is_flag=True, help="Where there is no TextGrid, recognise English or align its transcript."),
 )
 _corpus_options = together(
@@ -85,9 +85,5 @@ def evaluate(out: str | None, **options: Any) -> None:
 
 
 def _finish(report: str, failures: Mapping[str, str]) -> None:
-    for message in failures.values():
-        click.echo(f"Error: {message}", err=True)
-    click.echo(report)
-    if failures:
-        click.echo(f"{len(failures)} recordings or speakers were left out.")
-        raise SystemExit(1)
+    left_out = f"\n{len(failures)} recordings or speakers were left out." if failures else ""
+    report_and_exit(report + left_out, failures)

@@ -19,17 +19,22 @@ def together(*options: Decorator) -> Decorator:
     return decorate
 
 
+tier_option = click.option("--tier", help="The phone tier's name or number.  [default: found from the TextGrid]")
+labels_option = click.option(
+    "--labels", metavar="SET", help="arpabet, ipa, sampa, or your own TOML file.  [default: found]"
+)
+textgrids_option = click.option("--textgrids", metavar="DIR", help="A parallel folder that holds the TextGrids.")
 token_options = together(
     click.option(
         "--measure", default="preaspiration", show_default=True, help="preaspiration, vot, or preaspiration,vot."
     ),
-    click.option("--tier", help="The phone tier's name or number.  [default: found from the TextGrid]"),
+    tier_option,
     click.option("--windows", metavar="TIER", help="Instead of phones: search each labelled interval of TIER."),
     click.option("--consonants", metavar="P,T,K", help="The target labels.  [default: from the label set]"),
-    click.option("--labels", metavar="SET", help="arpabet, ipa, sampa, or your own TOML file.  [default: found]"),
+    labels_option,
 )
 folder_options = together(
-    click.option("--textgrids", metavar="DIR", help="A parallel folder that holds the TextGrids."),
+    textgrids_option,
     click.option(
         "--speakers",
         type=click.Choice(["folder", "file", "prefix"]),
@@ -66,9 +71,13 @@ class Outcome(Protocol):
 
 
 def finish(summary: Outcome) -> None:
-    """Print each failure and the closing count, and exit with 1 if any file failed."""
-    for message in summary.failures.values():
+    report_and_exit(str(summary), summary.failures)
+
+
+def report_and_exit(report: str, failures: Mapping[str, str]) -> None:
+    """Print each failure and the closing report, and exit with 1 if anything failed."""
+    for message in failures.values():
         click.echo(f"Error: {message}", err=True)
-    click.echo(str(summary))
-    if summary.failures:
+    click.echo(report)
+    if failures:
         raise SystemExit(1)
