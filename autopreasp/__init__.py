@@ -4,23 +4,24 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from autopreasp.errors import AutopreaspError, InputError
-from autopreasp.version import __version__
+
+__version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from autopreasp.api import Result, measure
-    from autopreasp.batch import measure_files
     from autopreasp.evaluation import evaluate
-    from autopreasp.exporting import export
     from autopreasp.io.table import read_table
     from autopreasp.report import write_report
+    from autopreasp.study.batch import measure_files
+    from autopreasp.study.exporting import export
     from autopreasp.training import train
 
 # Imported on first use: `autopreasp --help` and a click in Praat must not pay for pandas or torch.
 _HOMES = {
     "measure": "api",
     "Result": "api",
-    "measure_files": "batch",
-    "export": "exporting",
+    "measure_files": "study.batch",
+    "export": "study.exporting",
     "read_table": "io.table",
     "train": "training",
     "evaluate": "evaluation",

@@ -2,34 +2,30 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, field, replace
-from functools import partial
+from dataclasses import dataclass, field
 from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 import parselmouth
 
-from autopreasp import pipeline
 from autopreasp.errors import InputError, no_tokens
-from autopreasp.io import audio as audio_io
+from autopreasp.io import sound as sound_io
 from autopreasp.io import textgrid as textgrid_io
-from autopreasp.io.inputs import StrPath, find_sources, read_transcript
+from autopreasp.io.inputs import StrPath, find_sources
+from autopreasp.io.rows import Row
 from autopreasp.io.table import to_dataframe
-from autopreasp.marks.layers import split_grid
-from autopreasp.options import Choices, Options
+from autopreasp.measuring import pipeline
+from autopreasp.measuring.loading import Loaded, load
+from autopreasp.measuring.options import Choices, Options
+from autopreasp.measuring.tally import Remarks, tally
 from autopreasp.records import Grid, Measurement
-from autopreasp.rows import Row, to_row
-from autopreasp.tally import tally
+from autopreasp.tiers.markings import Memory, rows_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
     from pandas import DataFrame
-
-Opener = Callable[[], AbstractContextManager[audio_io.Recording]]
 
 
 @dataclass(frozen=True)
@@ -37,17 +33,22 @@ class Result:
     """The measurements of one recording. Nothing is written until you save it."""
 
     measurements: list[Measurement]
-    unknown_labels: Counter[str]  # labels on the phone tier that the label set does not know, with their counts
+    remarks: Remarks = field(repr=False)
     rows: list[Row] = field(repr=False)
     grid: Grid = field(repr=False)
-    _open: Opener = field(repr=False)
-    _start: float = field(repr=False)
+    _audio: Path | sound_io.Recording = field(repr=False)
+    _options: Options = field(repr=False)
+
+    @property
+    def unknown_labels(self) -> Counter[str]:
+        """The labels on the phone tier that the label set does not know, with their counts."""
+        return Counter(self.remarks.get("unknown_labels", {}))
 
     def __len__(self) -> int:
         return len(self.measurements)
 
     def __repr__(self) -> str:
-        return tally(self.rows, self.unknown_labels)
+        return tally(self.rows, self.remarks)
 
     def to_dataframe(self) -> "DataFrame":
         """One row for each token and measure, with the columns of measurements.csv."""
@@ -62,11 +63,11 @@ class Result:
 
     def plot(self, row: int = 0, *, axes: "Axes | None" = None) -> "Figure":
         """A spectrogram of one row's token, with its waveform and landmarks."""
-        from autopreasp.display import excerpt
-        from autopreasp.plots import plot_token
+        from autopreasp.figures.display import excerpt
+        from autopreasp.figures.token import plot_token
 
-        with self._open() as recording:
-            audio = excerpt(replace(recording, start=self._start), self.measurements[row], self.measurements)
+        with load(self._audio, self.grid, self._options) as loaded:
+            audio = excerpt(loaded.recording, self.measurements[row], self.measurements)
         return plot_token(audio, self.measurements[row], axes)
 
 
@@ -102,47 +103,52 @@ def measure(
     Raises `InputError`, which names the cause and the remedy, if the input cannot be used or holds no tokens.
     """
     options = Options.of(**choices)
-    model = pipeline.checked_model(options)
+    pipeline.checked_model(options)
+    sound: Path | sound_io.Recording
     name = speaker = ""
+    grid = None if textgrid is None else _grid(textgrid)
+    text: Path | str | None = transcript
     if isinstance(audio, str | os.PathLike):
         if Path(audio).is_dir():
             raise InputError(f"{audio} is a folder. Use `autopreasp.measure_files` for a folder.")
         source = find_sources(audio)[0]
-        name, speaker = source.name, source.speaker("folder")
-        textgrid = source.textgrid if textgrid is None else textgrid
-        transcript = transcript or (read_transcript(source.transcript) if options.asr else None)
-        opener: Opener = partial(audio_io.open_recording, source.audio)
+        name, speaker, sound = source.name, source.speaker("folder"), source.audio
+        grid, text = grid or source.textgrid, text or source.transcript
     else:
-        opener = partial(_held, _in_memory(audio, rate))
+        sound = _in_memory(audio, rate)
 
-    origin = str(textgrid) if isinstance(textgrid, str | os.PathLike) else "The TextGrid"
-    with opener() as recording:
-        grid = pipeline.grid_from_audio(recording, options, transcript) if textgrid is None else _grid(textgrid)
-        recording = pipeline.on_grid(recording, grid, origin, options.selection.between)
-        outcome = pipeline.run(recording, *split_grid(grid), options, model, origin)
-    if not outcome.measurements:
-        raise no_tokens(recording.name if options.scan else origin, outcome.unknown_labels, scanned=options.scan)
-    rows = [to_row(measurement, name, speaker, model.version) for measurement in outcome.measurements]
-    return Result(outcome.measurements, outcome.unknown_labels, rows, outcome.grid, opener, recording.start)
+    with load(sound, grid, options, text) as loaded:
+        outcome = measure_loaded(loaded, options)
+    # The tiers keep the tokens of other measures too, which were not asked for here.
+    markings = [each for each in outcome.markings if each.measurement.measure in options.selection.measures]
+    measurements = [marking.measurement for marking in markings]
+    return Result(measurements, outcome.remarks, rows_of(markings, name, speaker), outcome.grid, sound, options)
 
 
-def _held(recording: audio_io.Recording) -> AbstractContextManager[audio_io.Recording]:
-    return nullcontext(recording)
+def measure_loaded(loaded: Loaded, options: Options, memory: Memory | None = None) -> pipeline.Outcome:
+    """For one recording alone, having no tokens or a correction that cannot be read is an error."""
+    outcome = pipeline.run(loaded, options, pipeline.checked_model(options), memory)
+    if outcome.unreadable:
+        raise InputError(f"{loaded.origin}: {outcome.unreadable}")
+    if not outcome.found:
+        where = loaded.recording.name if options.scan else loaded.origin
+        raise no_tokens(where, outcome.remarks["unknown_labels"], scanned=options.scan)
+    return outcome
 
 
-def _in_memory(audio: Any, rate: float | None) -> audio_io.Recording:
+def _in_memory(audio: Any, rate: float | None) -> sound_io.Recording:
     if isinstance(audio, parselmouth.Sound):
-        return audio_io.from_parselmouth(audio)
+        return sound_io.from_parselmouth(audio)
     if isinstance(audio, tuple) and len(audio) == 2 and rate is None:
         audio, rate = audio
     if not isinstance(rate, Real):
         raise InputError("Give the audio as a path, a parselmouth.Sound, or an array with `rate=` in Hz.")
-    return audio_io.from_array(audio, float(rate))
+    return sound_io.from_array(audio, float(rate))
 
 
-def _grid(textgrid: Any) -> Grid:
+def _grid(textgrid: Any) -> Grid | Path:
     if isinstance(textgrid, str | os.PathLike):
-        return textgrid_io.read_textgrid(Path(textgrid).expanduser())
+        return Path(textgrid).expanduser()
     if isinstance(textgrid, parselmouth.TextGrid):
         return textgrid_io.from_parselmouth(textgrid)
     if isinstance(textgrid, Grid):

@@ -9,13 +9,38 @@ from numpy.typing import NDArray
 
 Measure = Literal["preaspiration", "vot"]
 Status = Literal["present", "absent", "unmeasurable"]
+Person = Literal["", "accepted", "changed"]
 Manner = Literal["stop", "affricate", "fricative", ""]
 Place = Literal["labial", "coronal", "dorsal", ""]
 Position = Literal["initial", "medial", "final", ""]
-Span = Literal["duration", "breathy", "total", "closure"]
+Landmark = Literal["breathy_onset", "voiceless_onset", "consonant_onset", "prevoicing_onset", "burst", "voicing_onset"]
 
 MEASURES: tuple[Measure, ...] = get_args(Measure)
-SPANS: tuple[Span, ...] = get_args(Span)
+
+
+class Span(NamedTuple):
+    """A stretch between two landmarks. Tiers, columns, training targets and scores all follow from `SPANS`."""
+
+    name: str
+    measure: Measure
+    first: Landmark
+    last: Landmark
+    label: str  # on the measure's tier
+    sign: int = 0  # of the measure's duration, if this span gives it. Otherwise it has a column of its own
+
+
+# Those of one measure are in order of time. The first with a sign whose landmarks are known gives the duration.
+SPANS = (
+    Span("breathy", "preaspiration", "breathy_onset", "voiceless_onset", "breathy"),
+    Span("preaspiration", "preaspiration", "voiceless_onset", "consonant_onset", "pre-aspiration", sign=1),
+    Span("closure", "preaspiration", "consonant_onset", "burst", "closure"),
+    Span("prevoicing", "vot", "prevoicing_onset", "burst", "prevoicing", sign=-1),
+    Span("lag", "vot", "burst", "voicing_onset", "VOT", sign=1),
+)
+SPANS_OF = {measure: tuple(span for span in SPANS if span.measure == measure) for measure in MEASURES}
+SPAN_NAMED = {span.name: span for span in SPANS}
+# What can have a length and an interval: the measure itself, its other spans, and breathy plus voiceless.
+LENGTHS = ("duration", "breathy", "total", "closure")
 
 
 class Interval(NamedTuple):
@@ -87,13 +112,13 @@ class Audio:
 
 @dataclass(frozen=True)
 class Token:
-    """One consonant to take one measure of.
+    """One consonant, and the measures to take of it.
 
     `phone` is a hint from an aligner, often 50 ms off. With `is_window` it is instead a window that the user
-    drew: every landmark that gives the duration must then lie inside it. An empty string means "not known".
+    drew: every landmark that gives a duration must then lie inside it. An empty string means "not known".
     """
 
-    measure: Measure
+    measures: tuple[Measure, ...]
     phone: Interval
     previous: Interval | None = None
     next: Interval | None = None
@@ -106,12 +131,53 @@ class Token:
     before_vowel: bool = False
     position: Position = ""  # in the word
     in_cluster: bool = False
-    stress: str = ""  # of the vowel before (pre-aspiration) or after (VOT): "0", "1" or "2"
+    stress_before: str = ""  # of the nearest vowel on that side: "0", "1" or "2"
+    stress_after: str = ""
+
+    def stress(self, measure: Measure) -> str:
+        return self.stress_after if measure == "vot" else self.stress_before
+
+
+class Moment(NamedTuple):
+    """When a landmark occurs, with its 5th and 95th percentiles where a model gives them."""
+
+    time: float
+    low: float | None = None
+    high: float | None = None
+
+
+class Finding(NamedTuple):
+    """What is said of one measure of a consonant."""
+
+    status: Status
+    reason: str = ""
+    landmarks: tuple[Landmark, ...] = ()  # those of the consonant that it reports
+    probability: float | None = None  # None from a model that does not decide presence
+    bounds: Mapping[str, tuple[float, float]] = {}  # 90% intervals of `LENGTHS`, in seconds
+    review: bool = False
+    person: Person = ""  # what a person did to it in the TextGrid
+    model: str = ""  # the version of the model whose numbers these are
 
 
 @dataclass(frozen=True)
+class Consonant:
+    """The one record of a consonant: its landmarks, which its measures share, and a finding for each measure."""
+
+    token: Token
+    landmarks: Mapping[Landmark, Moment]
+    findings: Mapping[Measure, Finding]
+
+    @classmethod
+    def unmeasurable(cls, token: Token, reason: str) -> "Consonant":
+        return cls(token, {}, dict.fromkeys(token.measures, Finding("unmeasurable", reason, review=True)))
+
+    @property
+    def measurements(self) -> list["Measurement"]:
+        return [Measurement(self, measure) for measure in self.findings]
+
+
 class Measurement:
-    """What was found for a token.
+    """One measure of a consonant: a view of its record.
 
     Pre-aspiration: `breathy_start <= start <= end <= release`, where `start` to `end` is the voiceless part.
     When it is absent, `start` and `end` both hold the consonant's onset if that is known, so that a breathy-only
@@ -119,45 +185,80 @@ class Measurement:
     in a prevoiced stop. An unmeasurable token has a reason and no times.
     """
 
-    token: Token
-    status: Status
-    reason: str = ""
-    start: float | None = None
-    end: float | None = None
-    breathy_start: float | None = None
-    release: float | None = None
-    probability: float | None = None  # None from a model that does not decide presence
-    bounds: Mapping[Span, tuple[float, float]] = field(default_factory=dict)  # 90% intervals, in seconds
-    review: bool = False
-    person: Literal["", "accepted", "changed"] = ""  # what a person did to it in the TextGrid
+    def __init__(self, consonant: Consonant, measure: Measure) -> None:
+        self.consonant, self.measure, self.token = consonant, measure, consonant.token
+        self.finding = finding = consonant.findings[measure]
+        self.status, self.reason, names, self.probability, self.bounds, self.review, self.person, self.model = finding
+        self.times = times = {name: consonant.landmarks[name].time for name in names}
+        self.spans = [span for span in SPANS_OF[measure] if span.first in times and span.last in times]
+        self.start: float | None = None
+        self.end: float | None = None
+        if main := next((span for span in self.spans if span.sign), None):
+            self.start, self.end = (times[main.first], times[main.last])[:: main.sign]
+        self.breathy_start = times.get("breathy_onset")
+        self.release = times.get("burst") if measure == "preaspiration" else None
 
     @classmethod
-    def unmeasurable(cls, token: Token, reason: str) -> "Measurement":
-        return cls(token, "unmeasurable", reason, review=True)
+    def of(
+        cls,
+        token: Token,
+        measure: Measure,
+        status: Status,
+        times: Mapping[Landmark, float | None] | None = None,
+        **finding: Any,
+    ) -> "Measurement":
+        """On a record of its own, as for a person's labels."""
+        landmarks = {name: Moment(time) for name, time in (times or {}).items() if time is not None}
+        return cls(Consonant(token, landmarks, {measure: Finding(status, landmarks=(*landmarks,), **finding)}), measure)
 
-    def without(self, span: str) -> "Measurement":
-        """The same, less a "breathy" or "closure" span that proved doubtful."""
-        dropped = ("closure",) if span == "closure" else ("breathy", "total")
-        rest = replace(
-            self, bounds={name: ends for name, ends in self.bounds.items() if name not in dropped}, review=True
+    @classmethod
+    def unmeasurable(cls, token: Token, measure: Measure, reason: str) -> "Measurement":
+        return cls.of(token, measure, "unmeasurable", reason=reason, review=True)
+
+    def changed(self, **finding: Any) -> "Measurement":
+        findings = {self.measure: self.finding._replace(**finding)}
+        return Measurement(Consonant(self.token, self.consonant.landmarks, findings), self.measure)
+
+    def refused(self, reason: str) -> "Measurement":
+        return self.changed(**Finding("unmeasurable", reason, review=True, model=self.model)._asdict())
+
+    def on(self, token: Token) -> "Measurement":
+        return self if token == self.token else Measurement(replace(self.consonant, token=token), self.measure)
+
+    def without(self, name: str) -> "Measurement":
+        """The same, less a span beside the main one that proved doubtful."""
+        needed = {end for span in self.spans if span.name != name for end in (span.first, span.last)}
+        dropped = (name, "total") if name == "breathy" else (name,)
+        return self.changed(
+            landmarks=tuple(landmark for landmark in self.times if landmark in needed),
+            bounds={length: ends for length, ends in self.bounds.items() if length not in dropped},
+            reason="" if name == "breathy" and self.status == "absent" else self.reason,
+            review=True,
         )
-        if span == "closure":
-            return replace(rest, release=None)
-        return replace(rest, breathy_start=None, reason="" if self.status == "absent" else self.reason)
 
-    def length(self, span: Span = "duration") -> float | None:
-        """How long a span lasts, in seconds; None where its landmarks are not known."""
-        if span == "total":
-            voiceless = self.length() if self.token.measure == "preaspiration" else None
+    def length(self, name: str = "duration") -> float | None:
+        """One of `LENGTHS`, in seconds; None where its landmarks are not known."""
+        if name == "total":
+            voiceless = self.length() if self.measure == "preaspiration" else None
             return None if voiceless is None else voiceless + (self.length("breathy") or 0)
-        if span == "duration" and self.status == "absent":
+        if name != "duration":
+            span = SPAN_NAMED[name]
+            return self.times[span.last] - self.times[span.first] if span in self.spans else None
+        if self.status == "absent":
             return 0.0
-        first, last = {
-            "duration": (self.start, self.end),
-            "breathy": (self.breathy_start, self.start),
-            "closure": (self.end, self.release),
-        }[span]
-        return None if first is None or last is None else last - first
+        return None if self.start is None or self.end is None else self.end - self.start
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Measurement) and all(
+            getattr(self, part) == getattr(other, part) for part in ("token", "measure", "finding", "times")
+        )
+
+    def __repr__(self) -> str:
+        return f"Measurement({self.measure} of {self.token.phone}: {self.status}, {self.times})"
+
+
+def vot_times(burst: float, voicing: float) -> dict[Landmark, float]:
+    return {"burst": burst, "prevoicing_onset" if voicing < burst else "voicing_onset": voicing}
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,12 +12,12 @@ import pandas
 from matplotlib.figure import Figure
 
 import autopreasp
+from autopreasp.corpus.files import LabelledFile, read_folder
+from autopreasp.corpus.options import Labelling
 from autopreasp.errors import require_extra
 from autopreasp.evaluation.plots import scatter
 from autopreasp.io.results import write_figure, write_frame
-from autopreasp.labelled.folder import LabelledFile, read_folder
-from autopreasp.labelled.options import Labelling
-from autopreasp.marks.spans import nearest
+from autopreasp.tiers.runs import nearest
 from autopreasp.tokens.tiers import named_tier
 
 SCALES = {"raw": "ms", "normalised": "% of the word"}

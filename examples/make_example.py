@@ -6,8 +6,8 @@ from pathlib import Path
 
 import soundfile
 
+from autopreasp.corpus.synthetic import Syllable, synthesise
 from autopreasp.io.textgrid import write_textgrid
-from autopreasp.synthetic import Syllable, synthesise
 
 SYLLABLES = (
     Syllable("pat", ("P", "AE", "T"), vot=0.055, preaspiration=0.045),

@@ -10,6 +10,7 @@ sound = if numberOfSelected ("Sound") then selected ("Sound") else selected ("Lo
 @newJob: "table"
 @sendTextGrid: textGrid
 @runJob
+@removeStaleTable
 @showResults: name$
 if reviewed
     appendInfoLine: "Your decisions are in the TextGrid ", name$, ". Save it to keep them."

@@ -7,6 +7,7 @@ endform
 @setting: "results", results$
 @runJob
 files = newTable
+passedOver$ = message$
 stopped = 0
 file = 0
 while file < object [files].nrow and not stopped
@@ -30,7 +31,12 @@ removeObject: files
 
 @newJob: "export"
 @setting: "results", results$
+@sendTable: "measurements"
 @runJob
+@removeStaleTable
 @showResults: "measurements"
+if passedOver$ <> ""
+    appendInfoLine: "Not reviewed: ", passedOver$
+endif
 
 include lib/review.praat

@@ -17,7 +17,7 @@ from sklearn.linear_model import LogisticRegression
 from autopreasp.detectors.default import DefaultDetector
 from autopreasp.detectors.default.calibration import Calibration, log_odds, shortness
 from autopreasp.io.models import read_model, write_model
-from autopreasp.records import SPANS, Example, Measurement, Model, Span
+from autopreasp.records import LENGTHS, Example, Measurement, Model
 
 COVERAGE, FLAGGED = 0.9, {"preaspiration": 0.125, "vot": 0.07}
 ABSENT_SHARE = 0.2  # of the weight, where presence is fitted
@@ -35,7 +35,7 @@ def calibrated(model: Model, calibration: Calibration) -> Model:
 def measured(model: Model, examples: Sequence[Example]) -> list[Pair]:
     detector = DefaultDetector(calibrated(model, Calibration(review_widths={"preaspiration": 9, "vot": 9})))
     heard = ((example.truth, example.audio.between(*detector.span(example.truth.token))) for example in examples)
-    return [Pair(truth, detector.detect(audio, [truth.token])[0]) for truth, audio in heard]
+    return [Pair(truth, detector.detect(audio, [truth.token])[0].measurements[0]) for truth, audio in heard]
 
 
 def presence_weights(pairs: Sequence[Pair]) -> tuple[float, float]:
@@ -56,7 +56,7 @@ def long_lag_shift(pairs: Sequence[Pair]) -> float:
     return float(max(np.arange(-30, 31) / 10, key=lambda shift: np.tanh(5 - np.abs(errors + shift)).sum()))
 
 
-def interval_scale(pairs: Sequence[Pair], span: Span, shift: float = 0.0) -> float:
+def interval_scale(pairs: Sequence[Pair], span: str, shift: float = 0.0) -> float:
     needed = []
     for truth, found in (pair for pair in pairs if pair.truth.length(span) is not None):
         if found.status != "present" or span not in found.bounds:
@@ -69,17 +69,15 @@ def interval_scale(pairs: Sequence[Pair], span: Span, shift: float = 0.0) -> flo
 
 def review_width(pairs: Sequence[Pair], scale: float) -> float:
     widths = [9 if found.review or not found.length() else np.ptp(found.bounds["duration"]) for _, found in pairs]
-    return round(scale * float(np.quantile(widths, 1 - FLAGGED[pairs[0].truth.token.measure])), 5)
+    return round(scale * float(np.quantile(widths, 1 - FLAGGED[pairs[0].truth.measure])), 5)
 
 
 def fit(pairs: Sequence[Pair]) -> Calibration:
-    stops = [
-        pair for pair in pairs if pair.truth.token.measure == "preaspiration" and pair.truth.token.manner == "stop"
-    ]
+    stops = [pair for pair in pairs if pair.truth.measure == "preaspiration" and pair.truth.token.manner == "stop"]
     timed = [pair for pair in stops if pair.truth.start is not None]
-    vots = [pair for pair in pairs if pair.truth.token.measure == "vot"]
+    vots = [pair for pair in pairs if pair.truth.measure == "vot"]
     shift = long_lag_shift(vots)
-    scales = {span: interval_scale(timed, span) for span in SPANS} | {
+    scales = {span: interval_scale(timed, span) for span in LENGTHS} | {
         "vot": interval_scale(vots, "duration", shift / 1000)
     }
     widths = {"preaspiration": review_width(timed, scales["duration"]), "vot": review_width(vots, scales["vot"])}
@@ -93,8 +91,7 @@ def main(runs: Path) -> None:
     welsh = [
         example
         for example in corpora.aberystwyth()
-        if example.truth.token.measure != "vot"
-        or (example.truth.token.position == "initial" and example.truth.start > 0.02)
+        if example.truth.measure != "vot" or (example.truth.token.position == "initial" and example.truth.start > 0.02)
     ]
     icelandic = list(corpora.icelandic())
     folders = [runs / f"fold{fold}" for fold in range(len(corpora.FOLDS))]

@@ -3,17 +3,18 @@
 import csv
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
-from autopreasp.io.audio import open_recording
-from autopreasp.io.labelsets import label_sets
+from autopreasp.io.sound import open_recording
 from autopreasp.io.textgrid import read_textgrid
-from autopreasp.marks.manual import Annotation, read_manual
-from autopreasp.records import MEASURES, Audio, Example, Grid, Measurement, Selection, Token
+from autopreasp.records import MEASURES, Audio, Example, Grid, Measurement, Selection, Token, vot_times
+from autopreasp.tiers.manual import Annotation, read_manual
 from autopreasp.tokens.find import find_tokens
+from autopreasp.tokens.label_files import label_sets
 from autopreasp.tokens.tiers import named_tier
 
 FOLDS = (
@@ -47,7 +48,7 @@ def recordings(corpus: str, selection: Selection) -> Iterator[tuple[Path, Audio,
 
 
 def _example(path: Path, speaker: str, audio: Audio, truth: Measurement) -> Example:
-    phone = truth.token.phone
+    phone, truth = truth.token.phone, truth.on(replace(truth.token, measures=(truth.measure,)))
     return Example(path.stem, speaker, audio.between(phone.start - 0.7, phone.end + 0.6), truth)
 
 
@@ -68,7 +69,10 @@ def labelled_vot(corpus: str) -> Iterator[Example]:
         for token in _anchored(tokens, row):
             burst = _burst_before(audio, float(row["start"])) if row["context"] == "prevoiced" else float(row["start"])
             yield _example(
-                path, row["speaker"], audio, Measurement(token, "present", start=burst, end=float(row["end"]))
+                path,
+                row["speaker"],
+                audio,
+                Measurement.of(token, "vot", "present", vot_times(burst, float(row["end"]))),
             )
 
 
@@ -89,7 +93,7 @@ def icelandic() -> Iterator[Example]:
         for row in (row for row in rows if row["file"] == path.stem):
             for token in _anchored(tokens, row):
                 status = "present" if row["expected"] == "present" else "absent"
-                yield _example(path, row["speaker"], audio, Measurement(token, status))
+                yield _example(path, row["speaker"], audio, Measurement.of(token, "preaspiration", status))
 
 
 def icelandic_half(file: str) -> int:
@@ -100,9 +104,9 @@ def icelandic_half(file: str) -> int:
 def sentences() -> Iterator[Example]:
     """With no times: pre-aspiration is presumed absent, and each stop before a vowel is presumed to have a VOT."""
     for path, audio, _, tokens in recordings("sentences", Selection(MEASURES, consonants=OBSTRUENTS)):
-        for token in tokens:
-            if token.measure == "preaspiration" or token.manner == "stop":
-                truth = Measurement(token, "present" if token.measure == "vot" else "absent")
+        for token, measure in ((each, measure) for each in tokens for measure in each.measures):
+            if measure == "preaspiration" or token.manner == "stop":
+                truth = Measurement.of(token, measure, "present" if measure == "vot" else "absent")
                 yield _example(path, path.stem.split("-")[0], audio, truth)
 
 
@@ -111,8 +115,8 @@ def distractors() -> Iterator[Example]:
     for path, audio, grid, _ in recordings("sentences", Selection()):
         for before, phone in pairwise(named_tier(grid, "phones").intervals):
             if not phone.label or (before.label in FRICATIVES and phone.label[0] not in "AEIOU"):
-                token = Token("preaspiration", phone._replace(end=min(phone.end, phone.start + 0.3)), before)
-                yield _example(path, path.stem.split("-")[0], audio, Measurement(token, "absent"))
+                token = Token(("preaspiration",), phone._replace(end=min(phone.end, phone.start + 0.3)), before)
+                yield _example(path, path.stem.split("-")[0], audio, Measurement.of(token, "preaspiration", "absent"))
 
 
 def _anchored(tokens: list[Token], row: dict[str, str]) -> list[Token]:

@@ -21,10 +21,10 @@ import variations
 from corpora import FOLDS, aberystwyth, corpora, icelandic_half, read_rows
 
 import autopreasp
+from autopreasp.detectors.registry import build_detector
 from autopreasp.io.models import read_model
-from autopreasp.io.table import write_table
-from autopreasp.registry import build_detector
-from autopreasp.rows import Row
+from autopreasp.io.rows import Row
+from autopreasp.io.table import table_bytes
 
 Figures = Iterator[tuple[str, float]]
 SPANS = {"duration": ("start", "end"), "breathy": ("breathy_start", "start"), "closure": ("end", "release")}
@@ -42,7 +42,7 @@ class Trial:
         return autopreasp.measure_files(inputs, self.work / name / str(fold), model=self.models[fold], **options).rows
 
     def score(self, reference: str, rows: Sequence[Row], name: str, **options: Any) -> dict[Any, dict[str, float]]:
-        write_table(rows, self.work / f"{name}.csv")
+        (self.work / f"{name}.csv").write_bytes(table_bytes(rows))
         return self.scorer(corpora() / reference, self.work / f"{name}.csv", **options)
 
     def _held_out(self, measure: str = "preaspiration,vot", scan: bool = False) -> list[Row]:
@@ -213,7 +213,7 @@ def scanning(trial: Trial) -> Figures:
 def adaptation(trial: Trial) -> Figures:
     from autopreasp.training.default import fit_default
 
-    examples = [e for e in aberystwyth() if e.truth.token.measure == "preaspiration" and e.truth.token.manner == "stop"]
+    examples = [e for e in aberystwyth() if e.truth.measure == "preaspiration" and e.truth.token.manner == "stop"]
     errors = []
     for fold, speaker in ((fold, speaker) for fold, speakers in enumerate(FOLDS) for speaker in speakers):
         own = [example for example in examples if example.speaker == speaker]
@@ -223,7 +223,7 @@ def adaptation(trial: Trial) -> Figures:
         start = read_model(trial.models[fold])
         errors.append([])
         for detector in map(build_detector, (start, fit_default(own[:50], start=start))):
-            found = (detector.detect(e.audio, [e.truth.token])[0].length() or 0 for e in own[50:])
+            found = (detector.detect(e.audio, [e.truth.token])[0].measurements[0].length() or 0 for e in own[50:])
             errors[-1].append(fmean(abs(length - e.truth.length()) for length, e in zip(found, own[50:], strict=True)))
     before, after = np.mean(errors, axis=0)
     yield "Adapting on 50 tokens of a new speaker: cut in mean error, %", 100 * (1 - after / before)

@@ -21,11 +21,11 @@ from autopreasp.accent.by_hmm import TRANSFORMS
 from autopreasp.accent.figures import ALL_ACCENTS, MEAN_PAIRWISE
 from autopreasp.accent.stops import vots_of
 from autopreasp.cli.common import progress_bar
+from autopreasp.corpus.synthetic import Syllable, synthesise
+from autopreasp.detectors.registry import load_model
 from autopreasp.io.atomic import replacing
-from autopreasp.io.audio import open_recording
+from autopreasp.io.sound import open_recording
 from autopreasp.records import Token
-from autopreasp.registry import load_model
-from autopreasp.synthetic import Syllable, synthesise
 from autopreasp.teo_plot import plot_signals
 
 STOPS = ("k", "p", "t")
@@ -141,7 +141,7 @@ def detection_tables() -> None:
     print_table("Table 3: mean VOT, labelled and by teo, of the tokens with under 10% error (ms)", columns, rows)
 
 
-def accent_tables(evaluation: accent.Evaluation) -> None:
+def accent_tables(evaluation: accent.AccentEvaluation) -> None:
     scores = evaluation.scores.set_index(["method", "level", "stop", "task"])[["balanced_accuracy", "low", "high", "p"]]
 
     def beside_paper(method: str, stop: str) -> list[str]:
@@ -184,8 +184,8 @@ def figure_6(corpus: accent.Corpus) -> Figure:
 
 def figure_3() -> Figure:
     speech = synthesise([Syllable("cat", ("K", "AE", "T"), vot=0.07)])
-    token = Token("vot", speech.grid.tiers[1].labelled[0], place="dorsal")
-    return plot_signals(speech.audio, load_model("teo").detector.detect(speech.audio, [token])[0])
+    token = Token(("vot",), speech.grid.tiers[1].labelled[0], place="dorsal")
+    return plot_signals(speech.audio, load_model("teo").detector.detect(speech.audio, [token])[0].measurements[0])
 
 
 @click.command(help=__doc__)

@@ -12,10 +12,10 @@ import click
 import corpora
 
 from autopreasp.cli.common import progress_bar
-from autopreasp.labelled.agreement import Figures, Pair, compare
-from autopreasp.labelled.examples import load_examples
-from autopreasp.labelled.options import Labelling
-from autopreasp.labelled.progress import stage
+from autopreasp.corpus.agreement import Figures, Pair, compare
+from autopreasp.corpus.examples import load_examples
+from autopreasp.corpus.options import Labelling
+from autopreasp.measuring.progress import stage
 from autopreasp.training.holdout import cross_validate, speaker_folds, speakers_of, token_folds
 from autopreasp.training.kinds import Learner
 

@@ -7,9 +7,8 @@ from pathlib import Path
 import click
 from corpora import FOLDS
 
-from autopreasp.io.models import read_model, write_model
+from autopreasp.io.models import SHIPPED, read_model, write_model
 from autopreasp.records import MEASURES
-from autopreasp.registry import SHIPPED
 
 CARD = {
     "measures": MEASURES,

@@ -5,7 +5,7 @@ landmarks of the tokens that have only a status, and the rest of the run uses th
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import click
@@ -15,13 +15,14 @@ import torch
 from tqdm import tqdm
 
 from autopreasp.detectors.default import DefaultDetector
+from autopreasp.detectors.default.decoding import Decoding
 from autopreasp.detectors.default.outputs import Output
 from autopreasp.io.atomic import replacing
 from autopreasp.io.models import read_model, write_model
-from autopreasp.records import Example, Model
+from autopreasp.records import Example
 from autopreasp.training.default.clips import Clip
-from autopreasp.training.default.fit import Batches, Source, Trainer
-from autopreasp.training.default.network import Network, to_onnx
+from autopreasp.training.default.fit import Batches, ClipSet, Trainer
+from autopreasp.training.default.network import Network, as_model
 
 SELF_LABELLING_AT = 0.3
 CHECKPOINT_STEPS = 500
@@ -44,7 +45,7 @@ def model_labelled(examples: Sequence[Example], detector: DefaultDetector) -> li
     """Each example with the model's times, where the model is sure of them and agrees with the presumed status."""
     labelled = []
     for example in examples:
-        found = detector.detect(example.audio, [example.truth.token])[0]
+        found = detector.detect(example.audio, [example.truth.token])[0].measurements[0]
         agrees = found.status == example.truth.status and not found.review
         if agrees:
             labelled.append(replace(example, truth=found))
@@ -53,10 +54,10 @@ def model_labelled(examples: Sequence[Example], detector: DefaultDetector) -> li
     return labelled
 
 
-def source(examples: Sequence[Example], share: float, **options: bool) -> Source:
+def source(examples: Sequence[Example], share: float, **options: bool) -> ClipSet:
     speakers = [example.speaker for example in examples]
     has_habits = all(speaker.startswith("abe") for speaker in speakers)
-    return Source([Clip.of(example, **options) for example in examples], speakers, share, has_habits)
+    return ClipSet([Clip.of(example, **options) for example in examples], speakers, share, has_habits)
 
 
 def distractor(example: Example) -> Clip:
@@ -68,11 +69,10 @@ def distractor(example: Example) -> Clip:
 
 
 def of_kind(examples: Sequence[Example], measure: str, *, fricative: bool = False) -> list[Example]:
-    tokens = ((example, example.truth.token) for example in examples)
-    return [e for e, token in tokens if token.measure == measure and (token.manner == "fricative") == fricative]
+    return [e for e in examples if e.truth.measure == measure and (e.truth.token.manner == "fricative") == fricative]
 
 
-def sources(data: dict[str, list[Example]]) -> list[Source]:
+def sources(data: dict[str, list[Example]]) -> list[ClipSet]:
     welsh, sentences = data["aberystwyth"], data["sentences"]
     vots = of_kind(welsh, "vot")
     presumed = {"marks_breathy": False, "quiet_around": True}
@@ -84,7 +84,7 @@ def sources(data: dict[str, list[Example]]) -> list[Source]:
         source(of_kind(sentences, "preaspiration"), 0.13, **presumed),
         source(of_kind(sentences, "preaspiration", fricative=True), 0.025, **presumed),
         source(of_kind(sentences, "vot"), 0.06, **presumed),
-        Source([distractor(e) for e in data["distractors"]], [e.speaker for e in data["distractors"]], 0.07),
+        ClipSet([distractor(e) for e in data["distractors"]], [e.speaker for e in data["distractors"]], 0.07),
         source(data["icelandic"], 0.04, marks_breathy=False),
         source(data["vot-sentences"], 0.02),
         source(data["vot-windows"], 0.025),
@@ -102,15 +102,12 @@ def main(out: Path, fold: int | None, steps: int, seed: int) -> None:
     torch.set_num_threads(1)
     torch.manual_seed(seed)
     data = training_data(fold)
-    card = {"kind": "default", "training": {"seed": seed, "steps": steps, "fold": fold}}
+    card = {"decoding": asdict(Decoding()), "training": {"seed": seed, "steps": steps, "fold": fold}}
 
-    trainer = Trainer(Network(), Batches(sources(data), np.random.default_rng(seed)).habits(), steps)
-    parts = [trainer.network, trainer.habits, trainer.average, *trainer.optimisers]
+    trainer = Trainer(Network(), Batches(sources(data), np.random.default_rng(seed)), steps)
     checkpoint, teacher = out / "checkpoint.pt", out / "teacher"
     if checkpoint.exists():
-        trainer.step, *states = torch.load(checkpoint, weights_only=True)
-        for part, state in zip(parts, states, strict=True):
-            part.load_state_dict(state)
+        trainer.restore(torch.load(checkpoint, weights_only=True))
 
     switch = round(SELF_LABELLING_AT * steps / CHECKPOINT_STEPS) * CHECKPOINT_STEPS
     with tqdm(total=steps, initial=trainer.step, unit="step", mininterval=5) as bar:
@@ -120,10 +117,12 @@ def main(out: Path, fold: int | None, steps: int, seed: int) -> None:
                 data |= {corpus: model_labelled(data[corpus], detector) for corpus in ("sentences", "icelandic")}
             while trainer.step < until:
                 batches = Batches(sources(data), np.random.default_rng([seed, trainer.step]))
-                network = trainer.run(batches.draw, min(trainer.step + CHECKPOINT_STEPS, until), lambda _: bar.update())
-                write_model(Model(card, network=to_onnx(network)), folder)
+                network = trainer.run(
+                    batches.draw, min(trainer.step + CHECKPOINT_STEPS, until), lambda *_: bar.update()
+                )
+                write_model(as_model(network, card), folder)
                 with replacing(checkpoint) as scratch:
-                    torch.save([trainer.step, *(part.state_dict() for part in parts)], scratch)
+                    torch.save(trainer.state(), scratch)
 
 
 if __name__ == "__main__":

@@ -11,11 +11,11 @@ import click
 import corpora
 
 from autopreasp.cli.common import progress_bar
+from autopreasp.corpus.agreement import Pair
+from autopreasp.corpus.examples import load_examples
+from autopreasp.corpus.options import Labelling
 from autopreasp.io.models import write_model
-from autopreasp.labelled.agreement import Pair
-from autopreasp.labelled.examples import load_examples
-from autopreasp.labelled.options import Labelling
-from autopreasp.labelled.progress import stage
+from autopreasp.measuring.progress import stage
 from autopreasp.training.card import card_figures, with_card
 from autopreasp.training.holdout import cross_validate, leave_out, measure_examples, speakers_of
 from autopreasp.training.kinds import Learner

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from support import save
 
-from autopreasp.synthetic import Syllable, synthesise
+from autopreasp.corpus.synthetic import Syllable, synthesise
 
 OWN_LABELS = {"pre-aspiration": "[h]", "breathy": "ɦ", "closure": "c?", "VOT": "+"}
 

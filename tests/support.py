@@ -12,10 +12,10 @@ import soundfile
 from click.testing import CliRunner
 
 from autopreasp.cli import main
+from autopreasp.corpus.synthetic import Syllable, synthesise
 from autopreasp.io.praat import quoted
 from autopreasp.io.textgrid import read_textgrid, write_textgrid
 from autopreasp.records import Tier
-from autopreasp.synthetic import Syllable, synthesise
 
 ROOT = Path(__file__).parents[1]
 WORDS = (
@@ -107,3 +107,20 @@ def praat(home, script, **strings):
     command = ["praat", "--run", praat_script(home, script, **strings)]
     environment = os.environ | {"HOME": str(home), "LC_ALL": "C.UTF-8"}
     return subprocess.run(command, capture_output=True, encoding="utf-8", env=environment, timeout=120, check=False)
+
+
+def contents(folder):
+    """Every file under a folder but the empty lock, with its bytes."""
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file() and path.suffix != ".lock"}
+
+
+def shifted(grid, name, by):
+    return with_tier(grid, name, lambda items: [i._replace(start=i.start + by, end=i.end + by) for i in items])
+
+
+def renamed(grid, old, new):
+    return replace(grid, tiers=tuple(replace(tier, name=new) if tier.name == old else tier for tier in grid.tiers))
+
+
+def type_status(path, index, text, tier=STATUS):
+    edit(path, tier, lambda places: [p._replace(label=text) if i == index else p for i, p in enumerate(places)])

@@ -18,12 +18,12 @@ from autopreasp.accent.by_hmm import sub_band_energies
 from autopreasp.accent.by_vot import best_fit
 from autopreasp.accent.figures import Tally
 from autopreasp.accent.folds import assign_folds
+from autopreasp.corpus.synthetic import Syllable, synthesise
+from autopreasp.detectors.registry import model_folder
 from autopreasp.errors import InputError, MissingExtraError
 from autopreasp.features.teager import band_pass
 from autopreasp.io.speakers import read_speakers
 from autopreasp.records import Grid
-from autopreasp.registry import model_folder
-from autopreasp.synthetic import Syllable, synthesise
 
 ACCENTS = {"long": (0.09, "AE"), "=short": (0.03, "IH")}  # a spreadsheet would run the second name
 

@@ -7,13 +7,13 @@ import pytest
 import soundfile
 from support import cli, save, table
 
-from autopreasp.asr import transcribe, utterances
-from autopreasp.asr.transcripts import Word, spoken_words
+from autopreasp.align.recognition import transcribe, utterances
+from autopreasp.align.recognition.transcripts import Word, spoken_words
+from autopreasp.corpus.synthetic import Syllable, synthesise
 from autopreasp.errors import InputError, MissingExtraError
-from autopreasp.io.audio import Recording, from_array
+from autopreasp.io.sound import Recording, from_array
 from autopreasp.io.textgrid import read_textgrid
 from autopreasp.records import Audio, Interval
-from autopreasp.synthetic import Syllable, synthesise
 
 RATE = 16_000
 DICTIONARY = {"don't": "D OW N T", "bob": "B AA B", "kate": "K EY T", "liz": "L IH Z", "goin'": "G OW AH N"}

@@ -159,3 +159,19 @@ def test_a_killed_run_resumes(tmp_path, out):
     summary = autopreasp.measure_files(folder, out)
     assert (len(summary.rows), summary.unchanged > 0) == (600, True)
     assert not list(out.glob(".*.part"))
+
+
+def test_a_scheduler_with_no_workers_is_refused(study, out, monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    monkeypatch.setattr("autopreasp.study.workers.DASK_PATIENCE", 1)
+    local = {"n_workers": 0, "host": "127.0.0.1", "dashboard_address": None}
+    with distributed.LocalCluster(**local, scheduler_kwargs={"dashboard_address": "127.0.0.1:0"}) as cluster:
+        assert "has no workers" in cli("measure", study, "--out", out, "--scheduler", cluster.scheduler_address).stderr
+
+
+def test_each_interface_words_an_option_in_its_own_way(study, out):
+    assert "(--consonants)" in cli("measure", study, "--out", out, "--words", "nosuch").stderr
+    with pytest.raises(autopreasp.InputError, match="`consonants=`"):
+        autopreasp.measure_files(study, out, words="nosuch")
+    save(study / "bare.wav", grid=None)
+    assert "use --scan" in cli("measure", study, "--out", out, "--jobs", 2).stderr

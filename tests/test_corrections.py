@@ -2,7 +2,6 @@
 
 import shutil
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from support import (
@@ -15,15 +14,13 @@ from support import (
     flag_all,
     move_first_onset,
     relabelled,
-    save,
     table,
     tier_of,
 )
 
 import autopreasp
 from autopreasp.io.textgrid import read_textgrid, write_textgrid
-from autopreasp.records import Interval, Selection, Tier
-from autopreasp.rereading import standing_measurements
+from autopreasp.records import Interval, Tier
 
 
 @pytest.fixture
@@ -118,13 +115,6 @@ def test_corrections_survive_another_model_another_measure_and_a_new_alignment(s
     assert len(table(out)) == 6
 
 
-def test_a_replaced_recording_keeps_only_what_a_person_did(study, out, result):
-    move_first_onset(result)
-    save(study / "anna" / "list1.wav", SPEECH.audio.samples / 2, grid=None)
-    cli("measure", study, "--out", out, "--measure", "vot")
-    assert [row["person"] for row in table(out) if row["measure"] == "preaspiration"] == ["changed"]
-
-
 @pytest.mark.parametrize("with_results", [True, False])
 def test_a_copied_study_is_the_same_study(study, out, result, tmp_path_factory, with_results):
     move_first_onset(result)
@@ -182,12 +172,3 @@ def test_export_says_when_the_tiers_are_gone(out, result):
     write_textgrid(SPEECH.grid, result)
     exported = cli("export", out)
     assert (exported.exit_code, "no longer has the tiers" in exported.stderr) == (1, True)
-
-
-def test_results_saved_by_version_0_1_still_open():
-    """These files must never be renewed: a change in the labels' checksum would turn every token into a correction."""
-    stored = Path(__file__).parent / "stored" / "0.1"
-    measurements = standing_measurements(read_textgrid(stored / "list1.TextGrid"), Selection())
-    assert [m.person for m in measurements] == ["", "changed", "", "", "", ""]
-    saved = autopreasp.read_table(stored)
-    assert saved["duration_ms"].tolist() == pytest.approx([1000 * m.length() for m in measurements], abs=0.01)

@@ -11,7 +11,7 @@ import pytest
 from support import ROOT, SPEECH, need
 
 import autopreasp
-from autopreasp.registry import SHIPPED
+from autopreasp.io.models import SHIPPED
 
 
 @pytest.fixture(scope="module")

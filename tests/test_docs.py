@@ -11,8 +11,9 @@ from pathlib import Path
 import pytest
 from support import ROOT, SPEECH, STATUS, WORDS, cli, edit, need, relabelled, save
 
-from autopreasp.rows import COLUMNS
-from autopreasp.synthetic import synthesise
+import autopreasp
+from autopreasp.corpus.synthetic import synthesise
+from autopreasp.io.rows import COLUMNS
 
 PAGES = ("getting-started", "praat", "batch", "textgrids", "correcting", "columns", "python")
 IPA = {"P": "p", "T": "t", "K": "g", "B": "b", "AE": "a", "IH": "ao", "EH": "ɛ"}
@@ -88,3 +89,16 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", (page.parent / target).read_text(encoding="utf-8"), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("how", [{"encoding": "utf-16"}, {"encoding": "utf-8-sig", "sep": ";", "decimal": ","}])
+def test_the_r_code_reads_what_praat_and_excel_save(desk, how):
+    need("Rscript")
+    autopreasp.read_table(desk / "results").assign(word="þʰ").to_csv(
+        desk / "results/measurements.csv", index=False, **how
+    )
+    code = dict(blocks("columns"))["r"] + 'stopifnot(tokens$word[1] == "þʰ", abs(tokens$duration_ms[1] - 45) < 10)\n'
+    (desk / "block").write_text(code, encoding="utf-8")
+    environment = os.environ | {"LC_ALL": "C.UTF-8"}
+    done = subprocess.run(["Rscript", "block"], cwd=desk, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr

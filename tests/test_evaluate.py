@@ -10,9 +10,9 @@ from support import cli, edit
 
 import autopreasp
 from autopreasp import InputError
+from autopreasp.corpus.examples import load_examples
+from autopreasp.corpus.options import Labelling
 from autopreasp.io.textgrid import read_textgrid, write_textgrid
-from autopreasp.labelled.examples import load_examples
-from autopreasp.labelled.options import Labelling
 from autopreasp.records import Interval, Tier
 from autopreasp.training.holdout import speaker_folds, speakers_of
 
@@ -180,12 +180,12 @@ def test_whatever_flatters_is_said(tmp_path):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"manual": None}, "--manual"),
+        ({"manual": None}, "`manual=`"),
         ({"folds": 4}, "needs 4 speakers here, and there are 3"),
         ({"out": __file__}, "not a folder"),
         ({"folds": 1}, "at least 2"),
         ({"folds": 2, "against": "words"}, "only one"),
-        ({"start": "default"}, "--from needs"),
+        ({"start": "default"}, "`start=` needs"),
         ({"against": "truth"}, "the manual tier itself"),
         ({"against": "third"}, "there is no tier 'third'"),
         ({"measure": "vot", "vot_label": "post"}, r"No vot token is labelled .* 'VOT' \(24\)"),

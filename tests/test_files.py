@@ -1,5 +1,8 @@
 """TextGrids and sound files as users really save them."""
 
+import os
+import shutil
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +17,7 @@ from support import SPEECH, cli, column, relabelled, save, table
 import autopreasp
 from autopreasp import InputError
 from autopreasp.io.atomic import replacing
-from autopreasp.io.audio import open_recording
+from autopreasp.io.sound import open_recording
 from autopreasp.io.textgrid import from_parselmouth, read_textgrid, write_textgrid
 from autopreasp.records import Grid, Interval, Tier
 
@@ -131,3 +134,72 @@ def test_a_failed_write_leaves_the_old_file_and_no_other(tmp_path):
         scratch.write_text("half")
         raise KeyboardInterrupt
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("kept.txt", "old")]
+
+
+@pytest.fixture
+def saved_table(tmp_path):
+    grid = relabelled(SPEECH.grid, "words", {"pat": "þátt; já", "tick": "'tis"})
+    cli("measure", save(tmp_path / "in" / "x.wav", grid=grid).parent, "--out", tmp_path / "out")
+    return autopreasp.read_table(tmp_path / "out")
+
+
+@pytest.mark.parametrize(
+    "how",
+    [
+        {"encoding": "utf-16"},
+        {"encoding": "utf-8-sig", "sep": ";", "decimal": ","},
+        {"encoding": "cp1252", "sep": ";"},
+        {"sep": "\t", "na_rep": "?"},
+    ],
+)
+def test_a_table_that_another_program_saved_reads_the_same(saved_table, tmp_path, how):
+    saved_table.to_csv(tmp_path / "again.csv", index=False, **how)
+    assert autopreasp.read_table(tmp_path / "again.csv").equals(saved_table)
+
+
+def test_a_table_with_new_or_missing_columns_reads(saved_table, tmp_path):
+    saved_table.drop(columns=["model", "closure_ms"]).assign(age="31").to_csv(tmp_path / "again.csv", index=False)
+    again = autopreasp.read_table(tmp_path / "again.csv")
+    assert again["duration_ms"].equals(saved_table["duration_ms"])
+    assert (again["age"][0], again["model"][0], again["closure_ms"].isna().all()) == ("31", "", True)
+
+
+def test_a_cell_that_is_no_number_is_named(saved_table, tmp_path):
+    saved_table.assign(duration_ms="long").to_csv(tmp_path / "again.csv", index=False)
+    with pytest.raises(InputError, match=r"again\.csv, line 2: duration_ms is 'long'"):
+        autopreasp.read_table(tmp_path / "again.csv")
+
+
+@pytest.mark.parametrize(
+    ("tiers", "message"),
+    [
+        ([Tier("x", 0, 1, (Interval(0, 1, "a" * 2_500_000),))], "a label of over 1 MB"),
+        ([Tier("x", 0, 1, (Interval(0, 1),))] * 1001, "more than 1000 tiers"),
+    ],
+)
+def test_a_textgrid_past_the_limits_is_refused(tmp_path, tiers, message):
+    write_textgrid(Grid(0, 1, tuple(tiers)), tmp_path / "big.TextGrid")
+    with pytest.raises(InputError, match=message):
+        read_textgrid(tmp_path / "big.TextGrid")
+
+
+def test_a_failed_temporary_file_is_not_blamed_on_the_sound(study, tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "gone"))
+    with pytest.raises(autopreasp.AutopreaspError, match="A temporary file cannot be written"):
+        autopreasp.measure(study / "anna" / "list1.wav")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such names")
+def test_a_latin_1_name_fails_alone_and_plainly(study, tmp_path):
+    for path in list((study / "anna").iterdir()):
+        shutil.copy(path, path.with_stem(os.fsdecode(b"b\xe5t")))
+    run = cli("measure", study, "--out", tmp_path / "out")
+    assert (run.exit_code, len(table(tmp_path / "out"))) == (1, 3)
+    assert "is not UTF-8" in run.stderr
+    assert cli("report", tmp_path / "out").exit_code == 0
+
+
+def test_a_deeply_nested_label_set_is_refused(tmp_path):
+    (tmp_path / "deep.toml").write_text("vowels = " + "[" * 5000 + "]" * 5000)
+    with pytest.raises(InputError, match=r"deep\.toml is not TOML"):
+        durations(SAMPLES, SPEECH.grid, rate=16_000, labels=tmp_path / "deep.toml")

@@ -15,10 +15,10 @@ from support import ROOT, SPANS, SPEECH, STATUS, WORDS, save, with_tier
 
 import autopreasp
 from autopreasp import InputError
+from autopreasp.corpus.synthetic import Syllable, synthesise
 from autopreasp.detectors.chain import Link, posteriors
 from autopreasp.io.textgrid import read_textgrid
 from autopreasp.records import Grid, Interval, Tier
-from autopreasp.synthetic import Syllable, synthesise
 
 SAMPLES, GRID = SPEECH.audio.samples, SPEECH.grid
 

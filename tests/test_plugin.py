@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from support import ROOT, SPANS, SPEECH, STATUS, cli, flag_all, praat, relabelled, save, table, tier_of
 
+import autopreasp
 from autopreasp.io.textgrid import read_textgrid
 from autopreasp.plugin.install import preference_folders
 
@@ -147,3 +148,33 @@ writeInfoLine: object$ [selected ("Table"), 1, "person"]
         STATUS,
     ]
     assert tier_of(tmp_path / "saved.TextGrid", STATUS).labelled[0].label == "absent"
+
+
+def test_an_error_names_the_forms_field_and_leaves_the_users_text_alone(run):
+    stderr = run(OPEN + MEASURE.replace('"", "", "", ""', '"", "", "TT", ""')).stderr
+    assert 'the field "Consonants"' in stderr and "--" not in stderr
+    assert "'(--tier)'" in run(OPEN + MEASURE.replace('"", ', '"(--tier)", ', 1)).stderr
+
+
+def test_a_review_renews_the_table_and_keeps_what_the_tiers_do_not_hold(run, tmp_path):
+    wav = save(tmp_path / "list1.wav", grid=relabelled(SPEECH.grid, "words", {"pat": "þátt"}))
+    script = """
+measured = selected ("TextGrid")
+selectObject: selected ("Table")
+Append column: "note"
+Set string value: 2, "note", "mine"
+Save as comma-separated file: saved$ + ".before"
+selectObject: measured
+Set interval text: 4, 2, "absent"
+plusObject: sound
+runScript: plugin$ + "/review.praat"
+Save as comma-separated file: saved$ + ".after"
+select all
+writeInfoLine: "Tables: ", numberOfSelected ("Table")
+"""
+    assert "Tables: 1" in run(OPEN + MEASURE + script, wav=wav).stdout
+    before, after = (autopreasp.read_table(tmp_path / f"saved.TextGrid.{when}") for when in ("before", "after"))
+    assert after[1:].equals(before[1:]) and after["probability"][1] > 0.9
+    first = after.iloc[0]
+    assert (first["word"], first["file"], first["status"], first["model"]) == ("þátt", "list1", "absent", "")
+    assert first["automatic_ms"] == before["duration_ms"][0]

@@ -9,13 +9,13 @@ import torch
 from support import SPEECH, save
 
 import autopreasp
-from autopreasp.detectors.frame import FrameDetector, longest_run
-from autopreasp.detectors.sheena import PRESENCE_ASSUMED, Window, search_window
+from autopreasp.detectors.registry import build_detector, load_model
+from autopreasp.detectors.sheena.frame import FrameDetector, longest_run
+from autopreasp.detectors.sheena.window import PRESENCE_ASSUMED, Window, search_window
 from autopreasp.features.maps import COUNT, SHORTEST_MS, FeatureMaps
 from autopreasp.records import Interval, Model, Token
-from autopreasp.registry import build_detector, load_model
 from autopreasp.training.frame import balanced_frames, build_network
-from autopreasp.training.lessons import Lesson, stop_early
+from autopreasp.training.paper_windows import LabelledWindow, stop_early
 from autopreasp.training.structured import task_loss, updated
 
 BOTH = pytest.mark.parametrize("model", ["structured", "frame"])
@@ -23,7 +23,7 @@ WINDOW = Window(np.random.default_rng(0).normal(size=(105, 8)), slice(15, 55), 0
 
 
 def detect(model, **token):
-    return load_model(model).detector.detect(SPEECH.audio, [Token("preaspiration", **token)])[0]
+    return load_model(model).detector.detect(SPEECH.audio, [Token(("preaspiration",), **token)])[0].measurements[0]
 
 
 def test_task_loss_forgives_two_milliseconds():
@@ -47,7 +47,7 @@ def test_early_stopping_keeps_the_best_epoch_and_runs_no_further():
 
 
 def test_frames_are_balanced():
-    inputs, targets = balanced_frames([Lesson(WINDOW, 10, 17)], np.random.default_rng(0))
+    inputs, targets = balanced_frames([LabelledWindow(WINDOW, 10, 17)], np.random.default_rng(0))
     assert inputs.shape == (14, 40) and targets.sum() == 7
 
 
@@ -68,7 +68,7 @@ def test_smoothing_bridges_a_gap_before_the_longest_run_is_taken():
 
 
 def test_the_window_reaches_back_over_an_h_of_its_own():
-    token = Token("preaspiration", Interval(1.2, 1.5), previous=Interval(0.8, 1.05))
+    token = Token(("preaspiration",), Interval(1.2, 1.5), previous=Interval(0.8, 1.05))
     assert search_window(token) == pytest.approx((0.95, 1.36))
 
 

@@ -9,11 +9,11 @@ import soxr
 from support import cli, save, table
 
 import autopreasp
+from autopreasp.corpus.synthetic import Syllable, synthesise
+from autopreasp.detectors.registry import build_detector, load_model
 from autopreasp.errors import InputError
 from autopreasp.features.teager import band_pass
 from autopreasp.records import Audio, Interval, Model, Token
-from autopreasp.registry import build_detector, load_model
-from autopreasp.synthetic import Syllable, synthesise
 from autopreasp.teo_plot import plot_signals
 
 RATE = 16_000
@@ -23,11 +23,11 @@ PLACES = {"P": "labial", "T": "coronal", "K": "dorsal", "B": "labial"}
 
 def stop(phone="K", vot=0.07, **voice):
     speech = synthesise([Syllable("word", (phone, "AE", "T"), vot=vot)], **voice)
-    return speech.audio.samples.copy(), Token("vot", speech.grid.tiers[1].labelled[0], place=PLACES[phone])
+    return speech.audio.samples.copy(), Token(("vot",), speech.grid.tiers[1].labelled[0], place=PLACES[phone])
 
 
 def measured(samples, token):
-    return load_model("teo").detector.detect(Audio(samples.astype(np.float32), RATE), [token])[0]
+    return load_model("teo").detector.detect(Audio(samples.astype(np.float32), RATE), [token])[0].measurements[0]
 
 
 def during(start, end):
@@ -61,12 +61,12 @@ def test_telephone_band_level_and_the_aligners_error_change_little():
 
 def test_a_window_holds_its_landmarks_and_needs_no_place():
     samples, _ = stop()
-    assert measured(samples, Token("vot", Interval(0.2, 0.4), is_window=True)).length() == pytest.approx(
+    assert measured(samples, Token(("vot",), Interval(0.2, 0.4), is_window=True)).length() == pytest.approx(
         0.07, abs=0.005
     )
     for start in np.arange(0.1, 0.45, 0.013):
         for length in (0.005, 0.03, 0.08, 0.15):
-            found = measured(samples, Token("vot", Interval(start, start + length), is_window=True))
+            found = measured(samples, Token(("vot",), Interval(start, start + length), is_window=True))
             assert found.status == "unmeasurable" or start <= found.start < found.end <= start + length
 
 

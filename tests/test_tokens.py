@@ -5,11 +5,11 @@ import unicodedata
 import pytest
 
 from autopreasp import InputError
-from autopreasp.io.labelsets import label_sets
 from autopreasp.io.textgrid import read_textgrid
-from autopreasp.options import Options
+from autopreasp.measuring.options import Options
 from autopreasp.records import Grid, Interval, Tier
 from autopreasp.tokens.find import find_tokens
+from autopreasp.tokens.label_files import label_sets
 
 
 def tier(name, labels, step=0.1):
@@ -57,7 +57,7 @@ def test_an_h_of_its_own_is_not_the_previous_sound():
 def test_vot_tokens_know_their_place_in_the_word():
     words = Tier.filled("words", 0, 0.8, [Interval(0, 0.4, "stopper"), Interval(0.5, 0.8, "bat")])
     tokens = found(words, tier("phones", "S T AA1 P ER0 B AE1 T"), measure="vot").tokens
-    assert [(t.phone.label, t.position, t.in_cluster, t.stress) for t in tokens] == [
+    assert [(t.phone.label, t.position, t.in_cluster, t.stress_after) for t in tokens] == [
         ("T", "medial", True, "1"),
         ("P", "final", False, "0"),
         ("B", "initial", False, "1"),

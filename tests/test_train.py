@@ -9,12 +9,12 @@ from support import SPANS, STATUS, cli, edit, move_first_onset
 
 import autopreasp
 from autopreasp import InputError
+from autopreasp.corpus.agreement import Pair
+from autopreasp.corpus.examples import load_examples
+from autopreasp.corpus.options import Labelling
+from autopreasp.io.models import SHIPPED
 from autopreasp.io.textgrid import read_textgrid, write_textgrid
-from autopreasp.labelled.agreement import Pair
-from autopreasp.labelled.examples import load_examples
-from autopreasp.labelled.options import Labelling
 from autopreasp.records import Interval, Measurement, Token
-from autopreasp.registry import SHIPPED
 from autopreasp.training.card import Change
 
 
@@ -135,7 +135,7 @@ def test_the_default_model_trains_from_scratch_for_both_measures(corpus, tmp_pat
     trained = autopreasp.train(corpus, tmp_path, model="default", manual="truth", measure="preaspiration,vot")
     assert trained.model.card["training"]["tokens"] == {"preaspiration": 36, "vot": 36}
     assert trained.model.card["held_out"]["figures"].keys() == {"preaspiration", "vot"}
-    assert "--from default" in str(trained)
+    assert "Adapt the shipped one (`start=`)" in str(trained)
 
 
 @pytest.mark.parametrize(
@@ -143,10 +143,11 @@ def test_the_default_model_trains_from_scratch_for_both_measures(corpus, tmp_pat
     [((9, 11, 12, 10), "did not help"), ((1, 16, 3, 14), "could be chance"), ((2, 3, 1, 2), "Adapting helped")],
 )
 def test_the_verdict_on_adapting(errors, verdict):
-    truth = Measurement(Token("preaspiration", Interval(0, 1)), "absent")
+    truth = Measurement.of(Token(("preaspiration",), Interval(0, 1)), "preaspiration", "absent")
 
     def pairs(errors):
-        return [Pair("", "", truth, replace(truth, status="present", start=0, end=error / 1000)) for error in errors]
+        times = ({"voiceless_onset": 0, "consonant_onset": error / 1000} for error in errors)
+        return [Pair("", "", truth, Measurement.of(truth.token, "preaspiration", "present", each)) for each in times]
 
     change = Change.of(pairs([10] * 4), pairs(errors), "preaspiration")
     assert change[:3] == (4, 10, np.mean(errors)) and verdict in change.verdict

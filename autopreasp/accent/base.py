@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from autopreasp.accent.stops import Stop
-from autopreasp.errors import InputError
+from autopreasp.errors import InputError, option
 
 Arrays = Mapping[str, NDArray[Any]]
 Scores = NDArray[np.float64]  # stops or speakers by accents; higher is likelier
@@ -72,7 +72,7 @@ def require_stops(labels: NDArray[np.intp], classes: NDArray[Any], least: int, w
         if counts[label] < least:
             raise TooFewStopsError(
                 f"It takes at least {least} {what} of each accent to train this method, and {accent!r} has "
-                f"{counts[label]}. Add recordings, or take more stops (--all-stops)."
+                f"{counts[label]}. Add recordings, or take more stops ({option('all_stops')})."
             )
 
 

@@ -13,18 +13,19 @@ from autopreasp.accent.base import Scores, decide, pool
 from autopreasp.accent.figures import ALL_ACCENTS, MEAN_PAIRWISE, Tally
 from autopreasp.accent.folds import CHOSEN, assign_folds, held_out
 from autopreasp.accent.methods import METHODS, classifier_named
-from autopreasp.accent.reading import Corpus, Progress
+from autopreasp.accent.reading import Corpus
 from autopreasp.errors import InputError
 from autopreasp.io.inputs import StrPath
 from autopreasp.io.results import write_frames
-from autopreasp.options import Names, split_names
+from autopreasp.measuring.options import Names, split_names
+from autopreasp.measuring.progress import Progress
 
 ALL_STOPS = "all"
 UNDECIDED = "(undecided)"
 
 
 @dataclass(frozen=True)
-class Evaluation:
+class AccentEvaluation:
     """docs/accent.md defines the columns of both tables."""
 
     scores: DataFrame = field(repr=False)
@@ -66,7 +67,7 @@ def checked_methods(methods: Names) -> list[str]:
 
 def cross_validate(
     corpus: Corpus, methods: Names = None, *, folds: int = 5, seed: int = 0, progress: Progress | None = None
-) -> Evaluation:
+) -> AccentEvaluation:
     """Evaluate `methods` (by default all) in folds of speakers. `progress` counts the classifiers trained."""
     if not corpus.accents:
         raise InputError("The corpus has no accents to evaluate against. Read it with a table of speakers.")
@@ -85,7 +86,7 @@ def cross_validate(
                     for accent in accents.tolist()
                     for guess in (*accents.tolist(), "")
                 ]
-    return Evaluation(DataFrame(figures), DataFrame(confusions), result.choices, result.skipped, corpus.failures)
+    return AccentEvaluation(DataFrame(figures), DataFrame(confusions), result.choices, result.skipped, corpus.failures)
 
 
 def _views(

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from autopreasp.accent.base import Scores, winners
+from autopreasp.corpus.bootstrap import RESAMPLES, interval, resampled
 
 MEAN_PAIRWISE, ALL_ACCENTS = "mean pairwise", "all accents"
-_DRAWS = 1000
 
 
 class Figure(NamedTuple):
@@ -47,11 +47,11 @@ class Tally(NamedTuple):
     def figures(self, accents: list[str], seed: int) -> Iterator[Figure]:
         random = np.random.default_rng(seed)
         truth = np.eye(len(accents))[self.labels]
-        resampled = [random.multinomial(own.sum(), own / own.sum(), _DRAWS) for own in truth.T]
+        draws = [resampled(own, random) for own in truth.T]
         observed = self._accuracies(truth[None])[0]
-        low, high = np.percentile(self._accuracies(np.stack(resampled, axis=-1)), [2.5, 97.5], axis=0)
-        shuffled = self._accuracies(np.array([random.permutation(truth) for _ in range(_DRAWS)]))
-        p = (1 + (shuffled >= observed - 1e-9).sum(axis=0)) / (1 + _DRAWS)
+        low, high = interval(self._accuracies(np.stack(draws, axis=-1)))
+        shuffled = self._accuracies(np.array([random.permutation(truth) for _ in range(RESAMPLES)]))
+        p = (1 + (shuffled >= observed - 1e-9).sum(axis=0)) / (1 + RESAMPLES)
         tasks = [*(f"{a} vs {b}" for a, b in combinations(accents, 2)), MEAN_PAIRWISE, ALL_ACCENTS]
         columns = observed, low, high, shuffled.mean(axis=0), np.percentile(shuffled, 95, axis=0), p
         for task, values in zip(tasks, np.round(columns, 4).T.tolist(), strict=True):

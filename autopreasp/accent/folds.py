@@ -13,8 +13,9 @@ from autopreasp.accent.base import Scores, TooFewStopsError
 from autopreasp.accent.combined import SHARES
 from autopreasp.accent.figures import Tally
 from autopreasp.accent.methods import classifier_named
-from autopreasp.accent.reading import Corpus, Progress
+from autopreasp.accent.reading import Corpus
 from autopreasp.errors import InputError
+from autopreasp.measuring.progress import Progress
 
 CHOSEN = "chosen"
 LEAST_FOLDS = 3  # one to test, one to choose a method on, and one to train on

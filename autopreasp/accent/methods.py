@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from autopreasp import __version__
 from autopreasp.accent.base import AccentClassifier
 from autopreasp.accent.by_cues import CueClassifier
 from autopreasp.accent.by_hmm import TRANSFORMS, HmmClassifier
@@ -15,7 +16,6 @@ from autopreasp.errors import InputError, require_extra
 from autopreasp.io.inputs import StrPath, as_paths
 from autopreasp.io.models import read_model, write_model
 from autopreasp.records import Model
-from autopreasp.version import __version__
 
 METHODS: dict[str, Callable[[], AccentClassifier]] = {
     "vot": VotClassifier,

@@ -10,23 +10,20 @@ from typing import NamedTuple, TypedDict, Unpack
 
 import numpy as np
 
-from autopreasp import listening, pipeline
 from autopreasp.accent import cues
 from autopreasp.accent.stops import REGION_RATE, VOWEL_SECONDS, Stop
 from autopreasp.detectors import Detector
-from autopreasp.errors import InputError
-from autopreasp.io.audio import Recording, open_recording
-from autopreasp.io.inputs import Paths, Source, SpeakerRule, StrPath, as_paths, find_sources, read_transcript
-from autopreasp.io.labelsets import label_sets
+from autopreasp.errors import InputError, option
+from autopreasp.io.inputs import Paths, Source, SpeakerRule, StrPath, as_paths, find_sources
+from autopreasp.io.sound import Recording
 from autopreasp.io.speakers import Listed, read_speakers, speaker_key
-from autopreasp.io.textgrid import read_textgrid
-from autopreasp.marks.layers import split_grid
-from autopreasp.options import Names, Options
+from autopreasp.measuring import detection, pipeline
+from autopreasp.measuring.loading import load
+from autopreasp.measuring.options import Names, Options
+from autopreasp.measuring.progress import Progress
 from autopreasp.records import Grid, Interval, Measurement, Selection, Token
-from autopreasp.tokens.labels import is_pause
-from autopreasp.tokens.tiers import find_speakers, named_tier, speaker_of
-
-Progress = Callable[[int, int], object]
+from autopreasp.tokens.find import label_set_of, speakers_in
+from autopreasp.tokens.label_files import label_sets
 
 TABLE = "speakers.csv"
 # Passed over where the tier marks no stress: the paper takes stressed syllables, and these seldom start with one.
@@ -125,7 +122,7 @@ def read_corpus(
         if all(np.isnan(stop.vot_ms) for stop, _ in pairs):
             failures[speaker] = (
                 f"The speaker {speaker!r} has no stop with a measurable VOT ({len(pairs)} were found). Check the sound "
-                "and the tiers with `autopreasp measure --measure vot`, or take more stops (--all-stops)."
+                f"and the tiers with `autopreasp measure --measure vot`, or take more stops ({option('all_stops')})."
             )
             continue
         voice = cues.Voice.of(
@@ -162,27 +159,20 @@ def _listed_speaker(source: Source, listed: Mapping[str, Listed], table: StrPath
             return row.speaker
     if alone:
         raise InputError(f"{source.audio}: {table} lists no speaker {names[0]!r} or {names[2]!r}. Add a row.")
-    raise InputError(f"{source.audio}: {table} lists no speaker {tier_name!r}. Add a row, or choose one tier (--tier).")
+    raise InputError(
+        f"{source.audio}: {table} lists no speaker {tier_name!r}. Add a row, or choose one tier ({option('tier')})."
+    )
 
 
 def _read(
     source: Source, options: Options, detector: Detector, who: Callable[[str, bool], str], all_stops: bool
 ) -> Iterator[tuple[str, _Part]]:
-    origin, selection = str(source.textgrid or source.audio), options.selection
-    with open_recording(source.audio) as opened:
-        if source.textgrid:
-            grid = split_grid(read_textgrid(source.textgrid))[0]
-        elif options.asr:
-            grid = pipeline.grid_from_audio(opened, options, read_transcript(source.transcript))
-        else:
-            raise InputError(
-                f"{origin} has no TextGrid. Put one beside it, name their folder (--textgrids), or use --asr."
-            )
-        recording = pipeline.on_grid(opened, grid, origin)
-        tokens = pipeline.tokens_of(grid, selection, origin).tokens
-        channels = listening.speaker_channels(recording, tokens)
+    selection = options.selection
+    with load(source.audio, source.textgrid, options, source.transcript) as loaded:
+        recording, grid, tokens = loaded.recording, loaded.grid, pipeline.tokens_of(loaded, selection).tokens
+        channels = detection.speaker_channels(recording, tokens)
         tokens = [token for token in tokens if _is_wanted(token, selection, all_stops)]
-        measurements = listening.detect(recording, tokens, detector)
+        measurements = [each.measurements[0] for each in detection.detect(recording, tokens, detector)]
         sounds = list(_sounds(grid, selection))
         for tier_name, phones, vowels in sounds:
             speaker, channel = who(tier_name, len(sounds) == 1), channels.get(tier_name)
@@ -203,7 +193,7 @@ def _is_wanted(token: Token, selection: Selection, all_stops: bool) -> bool:
     if all_stops:
         return True
     voiced = any(known(token.phone.label).kind == "voiced_stops" for known in label_sets(selection.labels))
-    unstressed = token.stress == "0" or (not token.stress and _word(token) in _UNSTRESSED)
+    unstressed = token.stress_after == "0" or (not token.stress_after and _word(token) in _UNSTRESSED)
     # What the user names is taken, whatever its voicing or stress.
     return bool(
         token.position != "medial"
@@ -216,13 +206,10 @@ def _is_wanted(token: Token, selection: Selection, all_stops: bool) -> bool:
 def _sounds(grid: Grid, selection: Selection) -> Iterator[tuple[str, list[Interval], list[Interval]]]:
     """Each speaker's name on the tiers, their phones, and the vowels among those."""
     sets = label_sets(selection.labels)
-    found = [speaker_of(grid, named_tier(grid, selection.tier))] if selection.tier else find_speakers(grid, sets)
-    for name, tier, _ in found:
-        label_set = max(sets, key=lambda each: sum(bool(each(label).kind) for _, _, label in tier.intervals))
-        phones = [
-            each for each in tier.labelled if not is_pause(each.label) and label_set(each.label).kind != "silence"
-        ]
-        yield name, phones, [phone for phone in phones if label_set(phone.label).kind == "vowels"]
+    for speaker in speakers_in(grid, selection, sets):
+        label_set = label_set_of(speaker, selection, sets)
+        phones = [each for each in speaker.phones.labelled if label_set(each.label).kind != "silence"]
+        yield speaker.name, phones, [phone for phone in phones if label_set(phone.label).kind == "vowels"]
 
 
 def _stop(

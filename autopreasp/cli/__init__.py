@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
-from autopreasp.errors import AutopreaspError
-from autopreasp.version import __version__
+from autopreasp import __version__
+from autopreasp.errors import AutopreaspError, Wording, worded
 
 COMMANDS = ("measure", "install-plugin", "export", "report", "train", "evaluate", "accent", "praat-job")
 
@@ -23,7 +23,8 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with worded(Wording("--{}", "-", {"start": "--from"})):
+                return super().invoke(ctx)
         except AutopreaspError as error:
             raise click.ClickException(str(error)) from error
 

@@ -7,6 +7,9 @@ from typing import Any, Protocol
 
 import click
 
+from autopreasp.errors import printable
+from autopreasp.measuring.progress import Progress
+
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
@@ -46,7 +49,7 @@ folder_options = together(
 
 
 @contextmanager
-def progress_bar(unit: str) -> Iterator[Callable[[int, int], None]]:
+def progress_bar(unit: str) -> Iterator[Progress]:
     """Yield a function of the number done and the number to do. The bar appears when it is first called."""
     from tqdm import tqdm
 
@@ -65,12 +68,12 @@ def progress_bar(unit: str) -> Iterator[Callable[[int, int], None]]:
             bar.close()
 
 
-class Outcome(Protocol):
+class HasFailures(Protocol):
     @property
     def failures(self) -> Mapping[str, str]: ...
 
 
-def finish(summary: Outcome) -> None:
+def finish(summary: HasFailures) -> None:
     report_and_exit(str(summary), summary.failures)
 
 
@@ -78,6 +81,6 @@ def report_and_exit(report: str, failures: Mapping[str, str]) -> None:
     """Print each failure and the closing report, and exit with 1 if anything failed."""
     for message in failures.values():
         click.echo(f"Error: {message}", err=True)
-    click.echo(report)
+    click.echo(printable(report))
     if failures:
         raise SystemExit(1)

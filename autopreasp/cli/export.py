@@ -11,6 +11,6 @@ def command(results: str, out: str | None) -> None:
 
     RESULTS is the folder that `measure` wrote, or any folder of TextGrids that hold autopreasp's tiers.
     """
-    from autopreasp.exporting import export
+    from autopreasp.study.exporting import export
 
     finish(export(results, out))

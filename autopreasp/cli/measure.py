@@ -25,8 +25,8 @@ def command(inputs: tuple[str, ...], out: str | None, scheduler: str | None, **o
 
     Each recording is paired with the TextGrid of the same name. Running again resumes, and keeps corrections.
     """
-    from autopreasp.batch import measure_files
-    from autopreasp.batch.workers import dask_cluster
+    from autopreasp.study.batch import measure_files
+    from autopreasp.study.workers import dask_cluster
 
     with dask_cluster(scheduler) if scheduler else nullcontext() as executor, progress_bar("file") as progress:
         summary = measure_files(inputs, out, executor=executor, progress=progress, **options)

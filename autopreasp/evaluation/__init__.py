@@ -2,12 +2,12 @@
 
 from typing import Unpack
 
-from autopreasp.errors import InputError
+from autopreasp.corpus.options import LabelChoices, Labelling, output_folder
+from autopreasp.errors import InputError, option
 from autopreasp.evaluation import protocols
 from autopreasp.evaluation.result import Evaluation
 from autopreasp.io.inputs import Paths, StrPath
-from autopreasp.labelled.options import LabelChoices, Labelling, output_folder
-from autopreasp.labelled.progress import Progress
+from autopreasp.measuring.progress import Progress
 from autopreasp.training.kinds import Learner
 
 __all__ = ["Evaluation", "evaluate"]
@@ -46,14 +46,22 @@ def evaluate(
     """
     labelling = Labelling.of(**choices)
     if labelling.annotation is None:
-        raise InputError("Name the tier that holds your own labels (--manual).")
+        raise InputError(f"Name the tier that holds your own labels ({option('manual')}).")
     trains = sum((folds is not None, leave_one_speaker_out, train_on is not None))
     if trains + (against is not None) > 1:
-        raise InputError("Choose only one of --against, --folds, --leave-one-speaker-out and --train-on.")
+        raise InputError(
+            f"Choose only one of {option('against')}, {option('folds')}, {option('leave_one_speaker_out')} and "
+            f"{option('train_on')}."
+        )
     if against is not None and model is not None:
-        raise InputError("Compare either a tier (--against) or a model (--model) with your labels.")
+        raise InputError(
+            f"Compare either a tier ({option('against')}) or a model ({option('model')}) with your labels."
+        )
     if start is not None and not trains:
-        raise InputError("--from needs --folds, --leave-one-speaker-out or --train-on. To run a model, use --model.")
+        raise InputError(
+            f"{option('start')} needs {option('folds')}, {option('leave_one_speaker_out')} or {option('train_on')}. To "
+            f"run a model, use {option('model')}."
+        )
     if folds is not None and folds < 2:
         raise InputError(f"Cross-validation needs at least 2 folds, not {folds}.")
     folder = None if out is None else output_folder(out)

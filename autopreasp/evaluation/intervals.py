@@ -1,10 +1,10 @@
-"""95% intervals for figures. Speakers are resampled, not tokens, as one speaker's errors go together."""
+"""95% intervals for the figures of a comparison."""
 
 import numpy as np
 
-from autopreasp.labelled.agreement import Comparison
+from autopreasp.corpus.agreement import Comparison
+from autopreasp.corpus.bootstrap import RESAMPLES, interval, resampled
 
-RESAMPLES = 1000
 FEWEST_SPEAKERS = 3
 
 
@@ -14,13 +14,15 @@ def speaker_intervals(comparison: Comparison) -> dict[str, tuple[float, float]]:
     tables = [comparison.table[speakers == speaker] for speaker in np.unique(speakers)]
     if len(tables) < FEWEST_SPEAKERS:
         return {}
-    draws = np.random.default_rng(0).integers(len(tables), size=(RESAMPLES, len(tables)))
+    draws = [
+        np.repeat(range(len(tables)), counts) for counts in resampled([True] * len(tables), np.random.default_rng(0))
+    ]
     samples = [comparison.summarise(np.concatenate([tables[index] for index in draw])) for draw in draws]
     intervals = {}
     for name, value in comparison.figures().items():
         values = np.array([sample[name] for sample in samples])
         values = values[np.isfinite(values)]
         if not isinstance(value, int) and len(values) >= 0.9 * RESAMPLES:
-            low, high = np.percentile(values, (2.5, 97.5)).tolist()
+            low, high = interval(values).tolist()
             intervals[name] = low, high
     return intervals

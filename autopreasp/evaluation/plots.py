@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from autopreasp.labelled.agreement import Comparison, Table, durations
+from autopreasp.corpus.agreement import Comparison, Table, durations
 
 
 def scatter(axes: Axes, manual: Table, automatic: Table, unit: str) -> None:

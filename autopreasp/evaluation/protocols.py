@@ -4,24 +4,24 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from itertools import chain
 
-from autopreasp import listening
-from autopreasp.errors import InputError
+from autopreasp.corpus.agreement import Pair
+from autopreasp.corpus.examples import LabelledSpeech, identity, load_examples, unmatched_pairs
+from autopreasp.corpus.files import LabelledFile, read_folder
+from autopreasp.corpus.notes import Notes
+from autopreasp.corpus.options import Labelling
+from autopreasp.corpus.truths import manual_tiers, tier_measurements
+from autopreasp.detectors.registry import model_folder
+from autopreasp.errors import InputError, option
 from autopreasp.evaluation.result import Evaluation
 from autopreasp.io.inputs import Paths, StrPath
 from autopreasp.io.models import read_model
-from autopreasp.labelled.agreement import Pair
-from autopreasp.labelled.examples import Corpus, identity, load_examples, unmatched_pairs
-from autopreasp.labelled.folder import LabelledFile, read_folder
-from autopreasp.labelled.notes import Notes
-from autopreasp.labelled.options import Labelling
-from autopreasp.labelled.progress import Progress, stage
-from autopreasp.labelled.truths import manual_tiers, tier_measurements
-from autopreasp.marks.layers import split_grid
-from autopreasp.marks.merge import annotate
-from autopreasp.options import Options
-from autopreasp.pipeline import checked_model
+from autopreasp.measuring import detection
+from autopreasp.measuring.options import Options
+from autopreasp.measuring.pipeline import checked_model
+from autopreasp.measuring.progress import Progress, stage
 from autopreasp.records import Measurement
-from autopreasp.registry import model_folder
+from autopreasp.tiers.markings import Memory
+from autopreasp.tiers.merge import Earlier, Phones, annotate
 from autopreasp.training.card import known_speakers
 from autopreasp.training.holdout import Split, cross_validate, speaker_folds, speakers_of
 from autopreasp.training.kinds import Learner
@@ -29,16 +29,18 @@ from autopreasp.training.kinds import Learner
 
 def of_model(inputs: Paths, labelling: Labelling, model: StrPath, progress: Progress | None) -> Evaluation:
     """The model's results are those of `measure`, down to its settling of overlaps between neighbours."""
-    loaded = checked_model(Options(labelling.selection, model))
+    detector, version = checked_model(Options(labelling.selection, model))
 
     def measure(file: LabelledFile) -> list[Measurement]:
-        with file.recording() as recording:
-            found = listening.detect(recording, file.labels.tokens, loaded.detector)
-        return annotate(split_grid(file.grid)[0], {}, found, file.selection)[1]
+        with file.load() as loaded:
+            found = detection.detect(loaded.recording, file.labels.tokens, detector)
+        measurements = [measurement for consonant in found for measurement in consonant.measurements]
+        markings = annotate(loaded.grid, Earlier({}, Memory()), measurements, file.selection, Phones)[1]
+        return [marking.measurement for marking in markings]
 
     pairs, notes = _paired(inputs, labelling, measure, progress)
     heard = known_speakers(read_model(model_folder(model)).card)
-    return _result(f"The model {loaded.version}, with {labelling.windows}", pairs, notes, labelling, heard)
+    return _result(f"The model {version}, with {labelling.windows}", pairs, notes, labelling, heard)
 
 
 def of_tier(inputs: Paths, labelling: Labelling, tier: str, progress: Progress | None) -> Evaluation:
@@ -49,7 +51,7 @@ def of_tier(inputs: Paths, labelling: Labelling, tier: str, progress: Progress |
     def read(file: LabelledFile) -> list[Measurement]:
         try:
             if manual_tiers(file.grid, tier) == manual_tiers(file.grid, manual.tier):
-                raise InputError(f"tier {tier!r} is the manual tier itself. Name another (--against).")
+                raise InputError(f"tier {tier!r} is the manual tier itself. Name another ({option('against')}).")
             return tier_measurements(file.grid, second, file.labels.tokens, file.selection)
         except InputError as error:
             raise InputError(f"{file.source.textgrid}: {error}") from error
@@ -85,7 +87,7 @@ def _trained(
     how: str,
     learner: Learner,
     splits: Sequence[Split],
-    corpus: Corpus,
+    corpus: LabelledSpeech,
     labelling: Labelling,
     heard: set[str],
     progress: Progress | None,
@@ -99,9 +101,9 @@ def _paired(
     inputs: Paths, labelling: Labelling, measure: Callable[[LabelledFile], list[Measurement]], progress: Progress | None
 ) -> tuple[list[Pair], Notes]:
     def pair(file: LabelledFile) -> list[Pair]:
-        found, pairs = {each.token: each for each in measure(file)}, []
+        found, pairs = {(each.token, each.measure): each for each in measure(file)}, []
         for truth in file.labels.truths:
-            estimate = found.get(truth.token) or Measurement.unmeasurable(truth.token, "it is not marked")
+            estimate = found.get((truth.token, truth.measure)) or truth.refused("it is not marked")
             pairs.append(Pair(file.source.name, file.speaker_of(truth.token), truth, estimate))
         return pairs + unmatched_pairs(file, labelling)
 
@@ -110,7 +112,7 @@ def _paired(
     return pairs, notes
 
 
-def _corpus(inputs: Paths, labelling: Labelling, progress: Progress | None) -> Corpus:
+def _corpus(inputs: Paths, labelling: Labelling, progress: Progress | None) -> LabelledSpeech:
     corpus = load_examples(inputs, labelling, progress)
     _refuse_unlabelled([example.truth for example in corpus.examples], corpus.notes, labelling)
     return corpus
@@ -119,7 +121,7 @@ def _corpus(inputs: Paths, labelling: Labelling, progress: Progress | None) -> C
 def _refuse_unlabelled(truths: Sequence[Measurement], notes: Notes, labelling: Labelling) -> None:
     assert labelling.annotation
     for measure in labelling.selection.measures:
-        if not any(truth.token.measure == measure for truth in truths):
+        if not any(truth.measure == measure for truth in truths):
             raise InputError(
                 f"No {measure} token is labelled on tier {labelling.annotation.tier!r}.{notes.why_so_few()}"
             )

@@ -7,13 +7,13 @@ from math import isnan, nan
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from autopreasp.corpus.agreement import Aspect, Comparison, Figures, Pair, compare
 from autopreasp.errors import InputError
 from autopreasp.evaluation.intervals import FEWEST_SPEAKERS, speaker_intervals
 from autopreasp.io.inputs import StrPath, as_paths
 from autopreasp.io.results import write_figure, write_frame, write_text
-from autopreasp.labelled.agreement import Aspect, Comparison, Figures, Pair, compare
+from autopreasp.io.rows import to_row
 from autopreasp.records import Measure
-from autopreasp.rows import to_row
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -50,7 +50,7 @@ class Evaluation:
         """A row for each label, with the measurement that it was compared with."""
         rows = []
         for file, speaker, truth, estimate in self.pairs:
-            manual, automatic = (to_row(side, file, speaker, "") for side in (truth, estimate))
+            manual, automatic = (to_row(side, file, speaker) for side in (truth, estimate))
             rows.append(
                 {column: manual[column] for column in _PLACE_COLUMNS}
                 | {f"manual_{column}": manual[column] for column in _PAIRED_COLUMNS}

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 
 Frames = NDArray[np.floating]
 
+VERSION = 1  # a network's card names the version that it was trained on
 RATE = 16_000
 MILLISECOND = RATE // 1000
 STEP_MS = 2
@@ -18,7 +19,7 @@ WIDTH = BANDS + 1  # and periodicity
 FLOOR = 3e-7  # of the local level: low enough for any room, and above the rounding noise of a quiet 16-bit file
 
 
-def _mel_filters(size: int, bands: int, lowest_hz: float) -> Frames:
+def mel_filters(size: int, bands: int, lowest_hz: float) -> Frames:
     """Triangular filters, bins by bands; none is narrower than a bin."""
     hertz = np.fft.rfftfreq(size, 1 / RATE)
     edges = 700 * (np.geomspace(1 + lowest_hz / 700, 1 + 7600 / 700, bands) - 1)
@@ -27,14 +28,14 @@ def _mel_filters(size: int, bands: int, lowest_hz: float) -> Frames:
     return (filters / filters.sum(axis=0)).astype(np.float32)
 
 
-def _window(size: int) -> Frames:
+def unit_window(size: int) -> Frames:
     window = np.hanning(size + 2)[1:-1]
     return (window / np.linalg.norm(window)).astype(np.float32)
 
 
 def _short_transform() -> Frames:
     """The windowed Fourier basis, cosines then sines: for so short a window a product beats an FFT."""
-    basis = np.fft.rfft(np.eye(SHORT) * _window(SHORT), SHORT_FFT)
+    basis = np.fft.rfft(np.eye(SHORT) * unit_window(SHORT), SHORT_FFT)
     return np.hstack([basis.real, basis.imag]).astype(np.float32)
 
 
@@ -47,9 +48,9 @@ def _lag_cosines(low_hz: float, high_hz: float) -> tuple[slice, Frames]:
 
 
 _SHORT_TRANSFORM = _short_transform()
-_SHORT_FILTERS = np.tile(_mel_filters(SHORT_FFT, SHORT_BANDS, 100), (2, 1))
-_LONG_WINDOW = _window(LONG) * LONG**0.5
-_LONG_FILTERS = _mel_filters(LONG, LONG_BANDS, 80)
+_SHORT_FILTERS = np.tile(mel_filters(SHORT_FFT, SHORT_BANDS, 100), (2, 1))
+_LONG_WINDOW = unit_window(LONG) * LONG**0.5
+_LONG_FILTERS = mel_filters(LONG, LONG_BANDS, 80)
 _VOICE_BINS, _LAGS = _lag_cosines(70, 1000)
 _LEVEL_WINDOW = np.hanning(151).astype(np.float32)  # 600 ms
 

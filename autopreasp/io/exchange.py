@@ -3,12 +3,11 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-import parselmouth
-from parselmouth.praat import call
-
-from autopreasp.io.atomic import replacing
-from autopreasp.io.praat import quoted
-from autopreasp.rows import COLUMNS, Row
+from autopreasp.io.atomic import write_bytes
+from autopreasp.io.praat import quoted, values_of
+from autopreasp.io.rows import COLUMNS, Row
+from autopreasp.io.table import LARGEST_MB
+from autopreasp.io.text import read_text
 
 
 class Exchange:
@@ -16,11 +15,15 @@ class Exchange:
         self.job = job
         self.textgrid = job.with_suffix(".new.TextGrid")
         self.status = job.with_suffix(".status")
+        self.replaces_table = False  # whether the Table that is sent is a newer form of the one that was received
 
     def settings(self) -> dict[str, str]:
-        table = parselmouth.read(str(self.job))
-        rows = range(1, call(table, "Get number of rows") + 1)
-        return {call(table, "Get value", row, "name"): call(table, "Get value", row, "value") for row in rows}
+        return {row["name"]: row["value"] for row in _read_table(self.job)}
+
+    def earlier_table(self) -> list[dict[str, str]]:
+        """The Table of an earlier command, if the script found one."""
+        path = self.job.with_suffix(".old.Table")
+        return _read_table(path) if path.exists() else []
 
     def ask(self, settings: Mapping[str, str]) -> None:
         """Write the job, as a script would."""
@@ -30,17 +33,23 @@ class Exchange:
         _write_table(rows, columns, self.job.with_suffix(".Table"))
 
     def finish(self, succeeded: bool, message: str) -> None:
-        _write(f"{'ok' if succeeded else 'error'}\n{message}", self.status)
+        outcome = "error" if not succeeded else "ok, replaces" if self.replaces_table else "ok"
+        write_bytes(f"{outcome}\n{message}".encode(errors="replace"), self.status)
+
+
+def _read_table(path: Path) -> list[dict[str, str]]:
+    """From Praat's short text format."""
+    values = values_of(read_text(path, "Table", LARGEST_MB))
+    columns = [next(values) for _ in range(int(next(values)))]
+    return [
+        dict(zip(columns, [next(values) for _ in range(int(next(values)))], strict=True))
+        for _ in range(int(next(values)))
+    ]
 
 
 def _write_table(rows: Sequence[Row], columns: Sequence[str], path: Path) -> None:
     width = str(len(columns))
     lines = ['File type = "ooTextFile"', 'Object class = "Table"', "", width, *map(quoted, columns), str(len(rows))]
     for row in rows:
-        lines += [width, *(quoted("" if row[column] is None else str(row[column])) for column in columns)]
-    _write("\n".join(lines) + "\n", path)
-
-
-def _write(text: str, path: Path) -> None:
-    with replacing(path) as scratch:
-        scratch.write_bytes(text.encode(errors="replace"))
+        lines += [width, *(quoted("" if row.get(column) is None else str(row[column])) for column in columns)]
+    write_bytes(("\n".join(lines) + "\n").encode(errors="replace"), path)

@@ -1,13 +1,15 @@
 """Finding the recordings among a user's files and folders, and the TextGrid and transcript of each."""
 
 import os
+import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
-from autopreasp.errors import InputError
-from autopreasp.io.audio import SUFFIXES
+from autopreasp.errors import InputError, printable
+
+SUFFIXES = (".wav", ".flac", ".aiff", ".aif", ".aifc", ".sph", ".nist", ".au", ".caf", ".w64", ".ogg", ".opus", ".mp3")
 
 StrPath = str | os.PathLike[str]
 Paths = StrPath | Iterable[StrPath]
@@ -53,7 +55,9 @@ def as_paths(paths: Paths) -> list[Path]:
     return [Path(os.path.normpath(Path(path).expanduser().absolute())) for path in given]
 
 
-def files_under(folder: Path, suffixes: tuple[str, ...]) -> Iterator[Path]:
+def files_under(
+    folder: Path, suffixes: tuple[str, ...], *, skipping: Callable[[Path], bool] | None = None
+) -> Iterator[Path]:
     """In a fixed order, following links once, and passing over hidden files such as macOS's `._` twins."""
     seen = set()
     for parent, folders, names in os.walk(folder, followlinks=True, onerror=_unreadable):
@@ -63,6 +67,8 @@ def files_under(folder: Path, suffixes: tuple[str, ...]) -> Iterator[Path]:
         seen.add(real)
         folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "__MACOSX")
         here = Path(parent)
+        if skipping:
+            folders[:] = [name for name in folders if not skipping(here / name)]
         yield from (here / name for name in sorted(names) if name.lower().endswith(suffixes) and name[0] != ".")
 
 
@@ -87,24 +93,40 @@ def find_sources(inputs: Paths, textgrids: StrPath | None = None) -> list[Source
     folders = [path if path.is_dir() else path.parent for path in paths]
     depth = len(os.path.commonprefix([folder.parts for folder in folders]))  # noqa: RUF071
     stems = [folded(audio.stem) for audio in recordings]
-    flat = len(set(stems)) == len(stems)  # side by side, two recordings with one stem would share a TextGrid
+    flat = len(set(stems)) == len(
+        {(audio.parent, folded(audio.stem)) for audio in recordings}
+    )  # side by side, two recordings with one stem would share a TextGrid
     sources = []
     for audio, parts in ((audio, audio.parts[max(depth, 1) :]) for audio in recordings):
         places = [audio.parent]
         if parallel:
             places = [parallel.joinpath(*parts[:-1]), *([parallel] if flat else [])]
-        found = (siblings.find(place, audio.stem, ".TextGrid") for place in places)
+        # Praat saves the TextGrid of `list 1.wav` as `list_1.TextGrid`.
+        saved = as_praat_names(audio.stem)
+        own = [
+            audio.stem,
+            *([saved] if saved != audio.stem and not siblings.find(audio.parent, saved, *SUFFIXES) else []),
+        ]
+        found = (siblings.find(place, stem, ".TextGrid") for stem in own for place in places)
         textgrid = next(filter(None, found), None)
         transcript = None if textgrid else siblings.find(audio.parent, audio.stem, ".txt", ".lab")
         sources.append(Source(audio, "/".join(parts), textgrid, transcript))
     return sources
 
 
-def read_transcript(path: Path | None) -> str | None:
-    try:
-        return path.read_text(encoding="utf-8-sig") if path else None
-    except (OSError, UnicodeError) as error:
-        raise InputError(f"The transcript {path} cannot be read ({error}). Save it as UTF-8 text.") from error
+def checked_file(path: Path) -> Path:
+    if not path.is_file():
+        raise InputError(f"{path} does not exist. Check the path.")
+    if printable(str(path)) != str(path):
+        raise InputError(f"The name of {path} is not UTF-8, as after unpacking an old archive. Rename it.")
+    if not os.access(path, os.R_OK):
+        raise InputError(f"{path} cannot be opened. Check its permissions.")
+    return path
+
+
+def as_praat_names(stem: str) -> str:
+    """What Praat proposes when it saves an object that it read from a file of this name."""
+    return re.sub(r"[ ,.:;\\/()\[\]{}~`'<>*&^%#@!?$\"|]", "_", stem)
 
 
 def _unreadable(error: OSError) -> None:

@@ -11,8 +11,8 @@ import numpy
 import parselmouth
 import soundfile
 
+from autopreasp import __version__
 from autopreasp.io.atomic import replacing
-from autopreasp.version import __version__
 
 
 def record_run(folder: Path, settings: Mapping[str, Any], model_version: str) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from autopreasp.errors import InputError
+from autopreasp.errors import InputError, option
 from autopreasp.io.inputs import folded
 
 _MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "-", "?")
@@ -31,7 +31,7 @@ def read_speakers(path: Path) -> dict[str, Listed]:
     except OSError as error:
         raise InputError(
             f"The speaker table {path} cannot be opened ({error.strerror}). Name a CSV file with the columns "
-            "speaker and accent (--table)."
+            f"speaker and accent ({option('table')})."
         ) from error
     except UnicodeError as error:
         raise InputError(f'{path} is not UTF-8 text. In a spreadsheet, save it as "CSV UTF-8".') from error

@@ -1,63 +1,108 @@
-"""The table of measurements, as CSV for R and spreadsheets and as a DataFrame."""
+"""The table of measurements: as CSV, also after Praat or a spreadsheet has saved it, and as a DataFrame."""
 
 import csv
+import io
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from autopreasp.errors import InputError
-from autopreasp.io.atomic import replacing
-from autopreasp.rows import COLUMNS, TEXT_COLUMNS, Row
+from autopreasp.io.rows import COLUMNS, FLAG_COLUMNS, TEXT_COLUMNS, Row
+from autopreasp.io.text import read_text
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 TABLE = "measurements.csv"
+SECOND_TABLE = "autopreasp-measurements.csv"  # where the user has a table of their own under the first name
+LARGEST_MB = 500  # about two million rows
 # A spreadsheet would run a cell that starts with one of these. The apostrophe that guards them is guarded
 # too, so that taking off one leading apostrophe always gives the label back.
 _RISKY = ("=", "+", "-", "@", "\t", "\r", "'")
-_FLAGS = ("review", "word_initial", "in_cluster")
+_EMPTY = ("", "?", "--undefined--", "na", "nan", "#n/a")
+# Spreadsheets save truth values in the user's language.
+_TRUE = "true 1 wahr vrai vero verdadero verdadeiro waar sant sann sand satt tosi prawda pravda igaz истина"
+_FALSE = "false 0 falsch faux falso onwaar falskt usann falsk ósatt epätosi fałsz nepravda hamis ложь"
+_FLAGS = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), False)
+_HEADER_WITHIN = 20  # lines; a title or notes may stand above it
+_FEWEST_KNOWN_COLUMNS = 3
+_REMEDY = "Make it again with `autopreasp export`."
 
 
 def guarded(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(_RISKY) else cell
 
 
-def write_table(rows: Iterable[Row], path: Path) -> None:
-    with replacing(path) as scratch, scratch.open("w", newline="", encoding="utf-8", errors="replace") as file:
-        writer = csv.writer(file)
-        writer.writerow(COLUMNS)
-        writer.writerows([guarded(row.get(column)) for column in COLUMNS] for row in rows)
+def table_bytes(rows: Iterable[Mapping[str, object]], columns: Sequence[str] = COLUMNS) -> bytes:
+    text = io.StringIO(newline="")
+    writer = csv.writer(text)
+    writer.writerow(columns)
+    writer.writerows([guarded(row[column]) for column in columns] for row in rows)
+    return text.getvalue().encode(errors="replace")
 
 
 def to_dataframe(rows: Sequence[Row]) -> "DataFrame":
     import pandas
 
-    frame = pandas.DataFrame(list(rows), columns=list(COLUMNS))
-    return frame.astype({c: str if c in TEXT_COLUMNS else "boolean" if c in _FLAGS else float for c in COLUMNS})
+    others = [column for column in (rows[0] if rows else ()) if column not in COLUMNS]
+    frame = pandas.DataFrame(list(rows), columns=[*COLUMNS, *others])
+    return frame.astype({c: str if c in TEXT_COLUMNS else "boolean" if c in FLAG_COLUMNS else float for c in COLUMNS})
+
+
+def table_in(folder: Path) -> Path:
+    return folder / SECOND_TABLE if (folder / SECOND_TABLE).exists() else folder / TABLE
 
 
 def read_table(path: str | os.PathLike[str]) -> "DataFrame":
-    """A measurements.csv, or the one in a results folder, with every label exactly as it was on its tier."""
-    import pandas
+    """A saved table, or the one in a results folder, with every label exactly as it was on its tier.
 
-    file = Path(path) / TABLE if Path(path).is_dir() else Path(path)
-    remedy = "Make it again with `autopreasp export`."
+    Columns that it lacks are empty, and any others follow as text.
+    """
+    file = Path(path).expanduser()
+    return to_dataframe(read_rows(table_in(file) if file.is_dir() else file))
+
+
+def read_rows(path: Path) -> list[Row]:
+    lines = read_text(path, "table", LARGEST_MB).split("\n")
     try:
-        frame = pandas.read_csv(file, dtype=str, keep_default_na=False)
-        if missing := [column for column in COLUMNS if column not in frame]:
-            raise InputError(f"{file} is not a comma-separated table with the column {missing[0]!r}. {remedy}")
-        frame = frame[frame["measure"] != ""].reset_index(drop=True)
-        for column in COLUMNS:
-            if column in TEXT_COLUMNS:
-                frame[column] = frame[column].str.removeprefix("'")
-            elif column in _FLAGS:
-                frame[column] = frame[column].str.lower().map({"true": True, "false": False}).astype("boolean")
-            else:
-                frame[column] = pandas.to_numeric(frame[column].where(frame[column] != "")).astype(float)
-    except OSError as error:
-        raise InputError(f"{file} cannot be opened ({error.strerror}). Run `autopreasp measure` first.") from error
-    except ValueError as error:
-        raise InputError(f"{file} is not as autopreasp wrote it ({str(error).strip()}). {remedy}") from error
-    return frame
+        first, delimiter = _header(lines, path)
+        reader = csv.reader(io.StringIO("\n".join(lines[first:])), delimiter=delimiter)
+        names = next(reader)
+        columns = [name.strip().lower() if name.strip().lower() in COLUMNS else name for name in names]
+        rows = []
+        for cells in reader:
+            named = dict(zip(columns, cells + [""] * len(columns), strict=False))
+            if cells != names and named.get("measure", "".join(cells)).strip():
+                named.pop("", None)
+                rows.append(typed_row(named, f"{path}, line {first + reader.line_num}", decimal_comma=delimiter != ","))
+    except csv.Error as error:
+        raise InputError(f"{path} is not a table ({error}). {_REMEDY}") from error
+    return rows
+
+
+def _header(lines: Sequence[str], path: Path) -> tuple[int, str]:
+    for number, line in enumerate(lines[:_HEADER_WITHIN]):
+        for delimiter in ",;\t|":
+            names = {name.strip().lower() for name in next(csv.reader([line], delimiter=delimiter), [])}
+            if len(names.intersection(COLUMNS)) >= _FEWEST_KNOWN_COLUMNS:
+                return number, delimiter
+    raise InputError(f"{path} has no header with autopreasp's columns, such as measure and duration_ms. {_REMEDY}")
+
+
+def typed_row(cells: Mapping[str, str], where: str, *, decimal_comma: bool = False) -> Row:
+    row: Row = dict(cells)
+    for column in COLUMNS:
+        cell = cells.get(column, "")
+        if column in TEXT_COLUMNS:
+            row[column] = cell[1:] if cell.startswith("'") and cell.startswith(_RISKY, 1) else cell
+        elif (cell := cell.strip().lower()) in _EMPTY:
+            row[column] = None
+        else:
+            try:
+                number = cell.replace("−", "-").replace(",", "." if decimal_comma else ",")
+                row[column] = _FLAGS[cell] if column in FLAG_COLUMNS else float(number)
+            except (KeyError, ValueError) as error:
+                kind = "True or False" if column in FLAG_COLUMNS else "a number"
+                raise InputError(f"{where}: {column} is {cells[column]!r}, which is not {kind}. {_REMEDY}") from error
+    return row

@@ -1,22 +1,27 @@
 """TextGrids in and out. Praat's own reader opens them, so every format and encoding that Praat takes is taken."""
 
+import os
 import re
 import warnings
+from collections.abc import Iterator
 from pathlib import Path
-from tempfile import mkdtemp
+from tempfile import mkstemp
 from typing import Any
 
 import parselmouth
 from parselmouth.praat import call
 
-from autopreasp.errors import InputError
-from autopreasp.io.atomic import replacing
-from autopreasp.io.praat import first_line, quoted
+from autopreasp.errors import AutopreaspError, InputError
+from autopreasp.io.atomic import write_bytes
+from autopreasp.io.inputs import checked_file
+from autopreasp.io.praat import first_line, quoted, values_of
 from autopreasp.records import Grid, Interval, Tier
 
 call("Text writing preferences", "UTF-8")
 
-_VALUE = re.compile(r'"((?:[^"]+|"")*+)"|(\S+)')
+LARGEST_MB = 200  # over ten hours of running speech, with both measures
+MOST_TIERS = 1000
+LONGEST_LABEL_MB = 1
 _DECLARED_SIZE = re.compile(
     rb'"(?:Interval|Text)Tier"\s+(?:name = )?"(?:[^"]+|"")*+"\s+(?:xmin = )?\S+\s+(?:xmax = )?\S+\s+'
     rb"(?:\w+: size = )?(\d+)"
@@ -26,6 +31,7 @@ _DECLARED_SIZE = re.compile(
 def read_textgrid(path: Path) -> Grid:
     """Read a TextGrid whole, or say why it cannot be."""
     try:
+        _refuse_too_large(checked_file(path))
         raw = path.read_bytes()
         with warnings.catch_warnings(action="error", category=parselmouth.PraatWarning):
             thing = parselmouth.read(str(path))
@@ -48,6 +54,37 @@ def read_textgrid(path: Path) -> Grid:
     return grid
 
 
+def _refuse_too_large(path: Path) -> None:
+    """Before Praat reads it, which takes ten times its size in memory."""
+    size, block = path.stat().st_size, LONGEST_LABEL_MB * 1_000_000
+    if size > LARGEST_MB * 1_000_000:
+        raise InputError(f"{path} is larger than {LARGEST_MB} MB. Cut the recording and its TextGrid into parts.")
+    if size < MOST_TIERS * len("TextTier"):
+        return
+    tiers = 0
+    with path.open("rb") as file:
+        for piece in iter(lambda: file.read(block), b""):
+            plain = piece.replace(b"\0", b"")
+            tiers += plain.count(b"IntervalTier") + plain.count(b"TextTier")
+            if tiers > MOST_TIERS:
+                raise InputError(f"{path} has more than {MOST_TIERS} tiers. Remove those that you do not need.")
+            if len(piece) == block and b'"' not in piece and not _is_binary(path):
+                raise InputError(f"{path} has a label of over {LONGEST_LABEL_MB} MB, or is not a TextGrid. Shorten it.")
+
+
+def may_have_tier(path: Path, name: str) -> bool:
+    """A quick look for part of a tier's name, in any of Praat's formats."""
+    try:
+        return path.stat().st_size > LARGEST_MB * 1_000_000 or name.encode() in path.read_bytes().replace(b"\0", b"")
+    except OSError:
+        return False
+
+
+def _is_binary(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(b"ooBinaryFile")) == b"ooBinaryFile"
+
+
 def _refuse_dropped_items(grid: Grid, raw: bytes, path: Path) -> None:
     """Praat silently drops an item that starts where another does; writing the rest back would lose a label."""
     sizes = _DECLARED_SIZE.findall(raw.replace(b"\0", b""))
@@ -63,14 +100,21 @@ def _refuse_dropped_items(grid: Grid, raw: bytes, path: Path) -> None:
 
 def from_parselmouth(textgrid: parselmouth.TextGrid) -> Grid:
     # Parselmouth's only exact way to hand over a whole tier at once is Praat's short text format.
-    scratch = Path(mkdtemp(), "short")
     try:
-        textgrid.save_as_short_text_file(str(scratch))
-        body = scratch.read_text(encoding="utf-8").split("\n", 3)[3]
-    finally:
-        scratch.unlink(missing_ok=True)
-        scratch.parent.rmdir()
-    values = iter([number or text.replace('""', '"') for text, number in _VALUE.findall(body)])
+        handle, name = mkstemp()
+        os.close(handle)
+        try:
+            textgrid.save_as_short_text_file(name)
+            return _parsed(values_of(Path(name).read_text(encoding="utf-8")))
+        finally:
+            Path(name).unlink()
+    except (OSError, parselmouth.PraatError, IndexError, StopIteration, ValueError, RuntimeError) as error:
+        raise AutopreaspError(
+            f"A temporary file cannot be written ({first_line(error)}). Make room on the disk of the temporary folder."
+        ) from error
+
+
+def _parsed(values: Iterator[str]) -> Grid:
     start, end, _, count = (next(values) for _ in range(4))
     tiers = []
     for _ in range(int(count)):
@@ -110,7 +154,11 @@ def to_praatio(grid: Grid) -> Any:
 
 
 def write_textgrid(grid: Grid, path: Path) -> None:
-    """Write Praat's long text format in UTF-8, with every time and label exactly as it is in `grid`."""
+    write_bytes(textgrid_bytes(grid), path)
+
+
+def textgrid_bytes(grid: Grid) -> bytes:
+    """Praat's long text format in UTF-8, with every time and label exactly as it is in `grid`."""
     lines = [
         f'File type = "ooTextFile"\nObject class = "TextGrid"\n\n{_edges(grid.start, grid.end, "")}'
         f"tiers? <exists> \nsize = {len(grid.tiers)} \nitem []: \n"
@@ -125,8 +173,7 @@ def write_textgrid(grid: Grid, path: Path) -> None:
             times = f"            number = {_number(start)} \n" if tier.points else _edges(start, end, " " * 12)
             field = "mark" if tier.points else "text"
             lines.append(f"        {items} [{index}]:\n{times}            {field} = {quoted(label)} \n")
-    with replacing(path) as scratch:
-        scratch.write_bytes("".join(lines).encode())
+    return "".join(lines).encode()
 
 
 def _edges(start: float, end: float, indent: str) -> str:

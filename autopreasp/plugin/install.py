@@ -11,10 +11,10 @@ from tempfile import TemporaryDirectory
 
 import soundfile
 
-from autopreasp.errors import InputError
+from autopreasp.corpus.synthetic import Syllable, synthesise
+from autopreasp.errors import InputError, option
 from autopreasp.io.exchange import Exchange
 from autopreasp.io.textgrid import write_textgrid
-from autopreasp.synthetic import Syllable, synthesise
 
 NAME = "plugin_autopreasp"
 
@@ -51,7 +51,7 @@ def install(folders: Sequence[Path]) -> list[Path]:
             fresh.rename(plugin)
         except OSError as error:
             raise InputError(
-                f"The plugin cannot be written to {plugin} ({error}). Name Praat's folder (--folder)."
+                f"The plugin cannot be written to {plugin} ({error}). Name Praat's folder ({option('folder')})."
             ) from error
     return plugins
 

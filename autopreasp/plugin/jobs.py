@@ -2,52 +2,49 @@
 
 import os
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from autopreasp.errors import AutopreaspError, InputError
+from autopreasp.errors import AutopreaspError, InputError, Wording, worded
 from autopreasp.io.exchange import Exchange
 from autopreasp.io.textgrid import read_textgrid, write_textgrid
-from autopreasp.rows import to_row
+from autopreasp.measuring.tally import tally
+from autopreasp.plugin.tables import remembered, send_in_its_place
+from autopreasp.tiers.markings import rows_of
 
 if TYPE_CHECKING:
-    from autopreasp.batch.summary import Summary
+    from autopreasp.study.summary import Summary
 
 Settings = Mapping[str, str]
 _LONG = 600  # seconds; a longer recording is reviewed as a LongSound
-# Messages name the command line's options; in Praat the same choices are fields of the form.
-_FIELDS = {
-    "(--tier)": '(the field "Phone tier")',
-    "(--windows)": '(the field "Window tier")',
-    "(--consonants)": '(the field "Consonants")',
-    "(--labels)": '(the field "Label set")',
-    "(--model)": '(the field "Model")',
-    "(--out)": '(the field "Results")',
-    " (--measure)": "",
-    ", or name their folder (--textgrids)": "",
-    "--scan": '"Without TextGrids"',
-    "--asr": "the same field",
-}
+_WORDING = Wording(
+    "the option --{} of the command line",
+    "-",
+    {
+        "tier": 'the field "Phone tier"',
+        "windows": 'the field "Window tier"',
+        "consonants": 'the field "Consonants"',
+        "labels": 'the field "Label set"',
+        "model": 'the field "Model"',
+        "out": 'the field "Results"',
+        "scan": '"find the stops in the sound"',
+        "asr": '"recognise English"',
+    },
+)
 
 
 def run_job(path: Path) -> None:
     """Whatever happens, the status file tells Praat."""
     exchange = Exchange(path)
-    settings: Settings = {}
     try:
         settings = exchange.settings()
-        succeeded, message = True, _TASKS[settings["task"]](settings, exchange)
+        with worded(_WORDING):
+            succeeded, message = True, _TASKS[settings["task"]](settings, exchange)
     except AutopreaspError as error:
         succeeded, message = False, str(error)
     except Exception as error:
         succeeded, message = False, f"autopreasp met a fault of its own ({error!r}). Please report it."
-    names = {
-        str(Path(settings[key])): f"{kind} {settings.get('name', '')}"
-        for key, kind in (("textgrid", "TextGrid"), ("audio", "Sound"))
-        if key in settings
-    }
-    for old, new in (names | _FIELDS).items():
-        message = message.replace(old, new)
     exchange.finish(succeeded, message)
 
 
@@ -58,27 +55,29 @@ def _choices(settings: Settings) -> dict[str, Any]:
 
 
 def _measure(settings: Settings, exchange: Exchange) -> str:
-    from autopreasp.api import measure
-    from autopreasp.io.audio import open_recording
-    from autopreasp.records import Grid
-    from autopreasp.tally import tally
+    from autopreasp.api import measure_loaded
+    from autopreasp.io.sound import open_recording
+    from autopreasp.measuring.loading import load
+    from autopreasp.measuring.options import Options
 
     between = (float(settings["from"]), float(settings["to"])) if "from" in settings else None
-    textgrid: str | Grid | None = settings.get("textgrid")
-    if textgrid is None:  # a Sound alone: never the TextGrid that may lie beside a LongSound's file
-        with open_recording(Path(settings["audio"])) as recording:
-            textgrid = Grid(recording.start, recording.end)
-    result = measure(settings["audio"], textgrid, between=between, **_choices(settings))
-    write_textgrid(result.grid, exchange.textgrid)
-    names = {"file": settings["name"]}
-    exchange.send_rows(
-        [row | names | {"speaker": m.token.speaker} for row, m in zip(result.rows, result.measurements, strict=True)]
-    )
-    return tally(result.rows, result.unknown_labels)
+    options, name = Options.of(between=between, **_choices(settings)), settings["name"]
+    grid = read_textgrid(Path(settings["textgrid"])) if "textgrid" in settings else None
+    with (
+        open_recording(Path(settings["audio"])) as recording,
+        load(replace(recording, name=f"Sound {name}"), grid, options, origin=f"TextGrid {name}") as loaded,
+    ):
+        outcome = measure_loaded(loaded, options, remembered(exchange, loaded.layers)[0])
+    write_textgrid(outcome.grid, exchange.textgrid)
+    rows = rows_of(outcome.markings, name, "")
+    # Scripts read this Table by row, so it is the new measure that comes first.
+    asked = [row for row in rows if row["measure"] in options.selection.measures]
+    exchange.send_rows([*asked, *(row for row in rows if row["measure"] not in options.selection.measures)])
+    return tally(asked, outcome.remarks)
 
 
 def _folder(settings: Settings, exchange: Exchange) -> str:
-    from autopreasp.batch import measure_files
+    from autopreasp.study.batch import measure_files
 
     recordings = _named_folder(settings["recordings"])
     beside = recordings.parent / (settings["results"].strip() or f"{recordings.name}-results")
@@ -87,7 +86,7 @@ def _folder(settings: Settings, exchange: Exchange) -> str:
 
 
 def _export(settings: Settings, exchange: Exchange) -> str:
-    from autopreasp.exporting import export
+    from autopreasp.study.exporting import export
 
     results = _named_folder(settings["results"])
     message = _send_summary(export(results), exchange)
@@ -99,40 +98,45 @@ def _export(settings: Settings, exchange: Exchange) -> str:
 
 
 def _table(settings: Settings, exchange: Exchange) -> str:
+    from autopreasp.measuring.pipeline import read_back
     from autopreasp.records import Selection
-    from autopreasp.rereading import standing_measurements
-    from autopreasp.tally import tally
+    from autopreasp.tiers.layers import split_grid
 
-    measurements = standing_measurements(read_textgrid(Path(settings["textgrid"])), Selection())
-    if not measurements:
-        raise InputError(
-            f"{settings['textgrid']} has no tiers from autopreasp. Measure first, and select the new TextGrid."
-        )
-    rows = [to_row(measurement, settings["name"], "", "") for measurement in measurements]
-    exchange.send_rows(rows)
+    grid, layers = split_grid(read_textgrid(Path(settings["textgrid"])))
+    origin = f"TextGrid {settings['name']}"
+    if not layers:
+        raise InputError(f"{origin} has no tiers from autopreasp. Measure first, and select the new TextGrid.")
+    memory, file = remembered(exchange, layers)
+    markings, unreadable = read_back(grid, layers, Selection(), memory)
+    if unreadable:
+        raise InputError(f"{origin}: {unreadable}")
+    rows = rows_of(markings, file or settings["name"].removesuffix("_measured"), "")
+    send_in_its_place(rows, exchange)
     return tally(rows)
 
 
 def _doubtful(settings: Settings, exchange: Exchange) -> str:
-    from autopreasp.exporting import standing_entries
-    from autopreasp.io.audio import open_recording
-    from autopreasp.pipeline import on_grid
+    from autopreasp.measuring.loading import load
+    from autopreasp.study.exporting import results_at
+    from autopreasp.study.identity import sound_of
 
-    results, rows = _named_folder(settings["results"]), []
-    for entry in standing_entries(results):
-        if any(row["review"] for row in entry.rows):
-            textgrid = results / entry.output
-            with open_recording(Path(entry.audio)) as opened:
-                recording = on_grid(opened, read_textgrid(textgrid), str(textgrid))
-            # Praat's slices of a long MP3 can be 26 ms off, so it is read whole.
-            long = (
-                recording.end > _LONG
-                and not recording.start
-                and entry.audio.lower().endswith((".wav", ".flac", ".aiff"))
-            )
-            rows.append({"audio": entry.audio, "textgrid": textgrid, "start": recording.start, "long": long})
+    rows, problems = [], []
+    for entry, textgrid, tokens in results_at(_named_folder(settings["results"]))[1]:
+        if not any(token["review"] for token in tokens):
+            continue
+        try:
+            with load(sound_of(entry), textgrid) as loaded:
+                start, end = loaded.recording.start, loaded.recording.end
+        except InputError as error:
+            problems.append(str(error))
+            continue
+        # Praat's slices of a long MP3 can be 26 ms off, so it is read whole.
+        long = end > _LONG and not start and entry.audio.lower().endswith((".wav", ".flac", ".aiff"))
+        rows.append({"audio": entry.audio, "textgrid": textgrid, "start": start, "long": long})
+    if problems and not rows:
+        raise InputError("\n".join(problems[:3]))
     exchange.send_rows(rows, ("audio", "textgrid", "start", "long"))
-    return ""
+    return "\n".join(problems)
 
 
 def _store(settings: Settings, exchange: Exchange) -> str:
@@ -141,7 +145,7 @@ def _store(settings: Settings, exchange: Exchange) -> str:
 
 
 def _named_folder(text: str) -> Path:
-    folder = Path(text).expanduser()
+    folder = Path(text).expanduser().absolute()
     # Praat takes an empty field for the current folder, so the forms start with a name that no folder has.
     if not text.strip() or folder.name == "(click Browse)":
         raise InputError("Choose a folder first: click Browse.")
@@ -153,7 +157,7 @@ def _named_folder(text: str) -> Path:
 def _send_summary(summary: "Summary", exchange: Exchange) -> str:
     if summary.failures and not summary.rows:
         raise InputError("\n".join(list(summary.failures.values())[:3]))
-    exchange.send_rows(summary.rows)
+    send_in_its_place(summary.rows, exchange)
     return "\n".join([str(summary), *summary.failures.values()])
 
 

@@ -4,16 +4,17 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from autopreasp.display import COLOURS
+from autopreasp import __version__
 from autopreasp.errors import InputError
-from autopreasp.exporting import standing_entries
+from autopreasp.figures.display import COLOURS
 from autopreasp.io.atomic import replacing
 from autopreasp.io.inputs import StrPath, as_paths
-from autopreasp.io.table import TABLE, to_dataframe
+from autopreasp.io.table import to_dataframe
+from autopreasp.measuring.tally import tally
 from autopreasp.report.gallery import doubtful_tokens
 from autopreasp.report.summaries import sections
-from autopreasp.tally import tally
-from autopreasp.version import __version__
+from autopreasp.study.exporting import results_at
+from autopreasp.study.summary import set_aside_notes
 
 
 def write_report(results: StrPath, out: StrPath | None = None, *, most: int = 100) -> Path:
@@ -22,25 +23,24 @@ def write_report(results: StrPath, out: StrPath | None = None, *, most: int = 10
     Up to `most` doubtful tokens are shown, each with a short piece of its sound.
     """
     path = as_paths(results)[0]
-    path = path.parent if path.name == TABLE else path
-    entries = standing_entries(path)
+    study, standing = results_at(path)
     folder = path if path.is_dir() else path.parent
     page = as_paths(out)[0] if out is not None else folder
     page = page / "report.html" if page.is_dir() else page
     if page.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{page} is not the name of a page. Give a name that ends in .html.")
-    rows = [row for entry in entries for row in entry.rows]
+    rows = [row for each in standing for row in each.rows]
     templates = Environment(loader=PackageLoader(__name__, "."), autoescape=True, undefined=StrictUndefined)
     html = templates.get_template("report.html").render(
         title=folder.name,
         version=__version__,
         models=sorted({row["model"] for row in rows} - {""}),
-        tally=tally(rows, files=f" in {len(entries)} files"),
-        failures=[entry.error for entry in entries if entry.error],
+        tally=tally(rows, files=f" in {len(standing)} files"),
+        failures=[*filter(None, (e.error or e.unreadable for e in study.entries.values())), *set_aside_notes(study)],
         sections=sections(to_dataframe(rows)),
         colours=COLOURS,
         doubtful=sum(row["review"] for row in rows),
-        cards=doubtful_tokens(entries, folder, most),
+        cards=doubtful_tokens(standing, most),
     )
     with replacing(page) as scratch:
         scratch.write_text(html, encoding="utf-8", errors="replace")

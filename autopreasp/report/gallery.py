@@ -3,38 +3,35 @@
 import io
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import soundfile
 from PIL import Image
 
-from autopreasp.display import COLOURS, RATE, excerpt, spectrogram
 from autopreasp.errors import InputError
-from autopreasp.io.audio import open_recording
-from autopreasp.io.journal import Entry
-from autopreasp.io.textgrid import read_textgrid
-from autopreasp.marks.layers import spans_of
-from autopreasp.pipeline import on_grid
-from autopreasp.records import Audio, Measurement, Selection
-from autopreasp.rereading import standing_measurements
-from autopreasp.rows import Row
+from autopreasp.figures.display import COLOURS, RATE, excerpt, spectrogram
+from autopreasp.io.rows import Row
+from autopreasp.measuring.loading import load
+from autopreasp.records import Audio, Measurement
+from autopreasp.study.folder import Standing
+from autopreasp.study.identity import sound_of
+from autopreasp.tiers.layers import spans_of
 
 Card = dict[str, Any]
 
 
-def doubtful_tokens(entries: Sequence[Entry], folder: Path, most: int) -> list[Card]:
+def doubtful_tokens(results: Sequence[Standing], most: int) -> list[Card]:
     """The most doubtful, in the order of the table."""
-    flagged = [row for entry in entries for row in entry.rows if row["review"]]
+    flagged = [row for result in results for row in result.rows if row["review"]]
     chosen = {id(row) for row in sorted(flagged, key=_doubt, reverse=True)[:most]}
     cards: list[Card] = []
-    for entry in entries:
-        if rows := [row for row in entry.rows if id(row) in chosen]:
+    for result in results:
+        if indices := [index for index, row in enumerate(result.rows) if id(row) in chosen]:
             try:
-                cards += list(_cards(entry, folder / entry.output, rows))
+                cards += list(_cards(result, indices))
             except InputError as error:
-                cards += [{"row": row, "problem": str(error)} for row in rows]
+                cards += [{"row": result.rows[index], "problem": str(error)} for index in indices]
     return cards
 
 
@@ -44,18 +41,13 @@ def _doubt(row: Row) -> float:
     return width + 100 * (0.5 - abs(0.5 - (0.5 if row["probability"] is None else row["probability"])))
 
 
-def _cards(entry: Entry, textgrid: Path, rows: Sequence[Row]) -> Iterator[Card]:
-    grid = read_textgrid(textgrid)
-    measurements = standing_measurements(grid, Selection(**entry.selection))
-    with open_recording(Path(entry.audio)) as opened:
-        recording = on_grid(opened, grid, str(textgrid))
-        for row in rows:
-            own = (
-                m for m in measurements if m.token.measure == row["measure"] and m.token.speaker in ("", row["speaker"])
-            )
-            measurement = min(own, key=lambda m: abs(m.token.phone.start - row["phone_start"]))
-            audio = excerpt(recording, measurement, measurements)
-            yield {"row": row} | (_media(audio, measurement) if len(audio.samples) else {"problem": "No sound here."})
+def _cards(result: Standing, indices: Sequence[int]) -> Iterator[Card]:
+    measurements = [marking.measurement for marking in result.markings]
+    with load(sound_of(result.entry), result.textgrid) as loaded:
+        for index in indices:
+            audio = excerpt(loaded.recording, measurements[index], measurements)
+            media = _media(audio, measurements[index]) if len(audio.samples) else {"problem": "No sound here."}
+            yield {"row": result.rows[index]} | media
 
 
 def _media(audio: Audio, measurement: Measurement) -> Card:

@@ -5,11 +5,13 @@ import unicodedata
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from autopreasp.errors import InputError
-from autopreasp.records import Grid, Interval, Measure, Position, Selection, Tier, Token
+from autopreasp.errors import InputError, option
+from autopreasp.records import MEASURES, Grid, Interval, Measure, Position, Selection, Tier, Token
 from autopreasp.tokens.labels import MANNERS, LabelSet, Phone
 from autopreasp.tokens.tiers import Speaker, find_speakers, named_tier, speaker_of
 
@@ -30,40 +32,57 @@ class Found(NamedTuple):
 def find_tokens(grid: Grid, selection: Selection, label_sets: Sequence[LabelSet]) -> Found:
     """Every selected token, speaker by speaker and in order of time."""
     found = Found([], Counter())
-    if selection.windows is not None:
-        found.tokens.extend(
-            _window_tokens(speaker_of(grid, named_tier(grid, selection.windows)), selection, label_sets)
+    for speaker in speakers_in(grid, selection, label_sets):
+        if selection.windows is not None:
+            found.tokens.extend(_window_tokens(speaker, selection, label_sets))
+            continue
+        label_set = label_set_of(speaker, selection, label_sets)
+        found.tokens.extend(token for token in _phone_tokens(speaker, selection, label_set) if token.measures)
+        found.unknown_labels.update(
+            label.strip()
+            for _, _, label in speaker.phones.intervals
+            if not label_set(label).kind and label.strip() not in selection.consonants
         )
-    else:
-        chosen = selection.tier
-        for speaker in (
-            find_speakers(grid, label_sets) if chosen is None else [speaker_of(grid, named_tier(grid, chosen))]
-        ):
-            tokens, label_set = _read_in_best_set(speaker, selection, label_sets)
-            found.tokens.extend(tokens)
-            found.unknown_labels.update(
-                label.strip()
-                for _, _, label in speaker.phones.intervals
-                if not label_set(label).kind and label.strip() not in selection.consonants
-            )
     return found._replace(tokens=_filtered(found.tokens, selection))
 
 
-def _read_in_best_set(
-    speaker: Speaker, selection: Selection, label_sets: Sequence[LabelSet]
-) -> tuple[list[Token], LabelSet]:
+def find_consonants(
+    grid: Grid, selection: Selection, label_sets: Sequence[LabelSet]
+) -> tuple[list[Token], frozenset[str]]:
+    """Every consonant or window, whether or not it is a token, and the names of all who speak."""
+    everything = replace(selection, measures=MEASURES, consonants=())
+    speakers, consonants = speakers_in(grid, selection, label_sets), list[Token]()
+    for speaker in speakers:
+        if selection.windows is not None:
+            consonants += _window_tokens(speaker, everything, label_sets)
+        else:
+            consonants += _phone_tokens(speaker, everything, label_set_of(speaker, selection, label_sets))
+    with suppress(InputError):
+        speakers = [*speakers, *find_speakers(grid, label_sets)]
+    return consonants, frozenset(speaker.name for speaker in speakers)
+
+
+def speakers_in(grid: Grid, selection: Selection, label_sets: Sequence[LabelSet]) -> list[Speaker]:
+    chosen = selection.tier if selection.windows is None else selection.windows
+    return find_speakers(grid, label_sets) if chosen is None else [speaker_of(grid, named_tier(grid, chosen))]
+
+
+def label_set_of(speaker: Speaker, selection: Selection, label_sets: Sequence[LabelSet]) -> LabelSet:
     """Several sets may understand a tier equally well; that only matters if they find different tokens."""
     _refuse_overlaps(speaker.phones)
     labels = {interval.label for interval in speaker.phones.intervals}
     fits = [sum(3 if phone.listed else 1 for phone in map(label_set, labels) if phone.kind) for label_set in label_sets]
     best = [label_set for label_set, fit in zip(label_sets, fits, strict=True) if fit == max(fits)]
-    readings = [list(_phone_tokens(speaker, selection, label_set)) for label_set in best]
-    if len({tuple((token.measure, token.phone, token.manner) for token in tokens) for tokens in readings}) > 1:
+    readings = (_phone_tokens(speaker, selection, label_set) for label_set in best)
+    if (
+        len(best) > 1
+        and len({tuple((t.measures, t.phone, t.manner) for t in read if t.measures) for read in readings}) > 1
+    ):
         raise InputError(
             f"the labels of tier {speaker.phones.name!r} could be {' or '.join(s.name for s in best)}, "
-            "which give different tokens. Choose the label set (--labels)."
+            f"which give different tokens. Choose the label set ({option('labels')})."
         )
-    return readings[0], best[0]
+    return best[0]
 
 
 def _refuse_overlaps(tier: Tier) -> None:
@@ -91,10 +110,7 @@ def _phone_tokens(speaker: Speaker, selection: Selection, label_set: LabelSet) -
     sounds = _sequence(speaker.phones, label_set)
     wanted = {label_set(label).symbol for label in selection.consonants}
     for index, (interval, phone) in enumerate(sounds):
-        if phone.kind == "silence" or (wanted and phone.symbol not in wanted):
-            continue
-        measures = [measure for measure in selection.measures if wanted or phone.kind in _TARGETS[measure]]
-        if not measures:
+        if phone.kind == "silence" or (phone.symbol not in wanted if wanted else phone.kind == "vowels"):
             continue
         word = _word_at(speaker.words, interval)
         before, after = _neighbour(sounds, index, -1, word), _neighbour(sounds, index, 1, word)
@@ -106,23 +122,23 @@ def _phone_tokens(speaker: Speaker, selection: Selection, label_set: LabelSet) -
             for sound, shares_word in zip((before, after), inside, strict=True)
         )
         position: Position = "" if not word else "initial" if not inside[0] else "medial" if inside[1] else "final"
-        for measure in measures:
-            if after_sonorant if measure == "preaspiration" else before_vowel:
-                yield Token(
-                    measure,
-                    interval,
-                    previous=None if before is _SILENCE else before[0],
-                    next=None if after is _SILENCE else after[0],
-                    word=word,
-                    speaker=speaker.name,
-                    manner=MANNERS.get(phone.kind, ""),
-                    place=phone.place,
-                    after_sonorant=after_sonorant,
-                    before_vowel=before_vowel,
-                    position=position,
-                    in_cluster=in_cluster,
-                    stress=_stress(sounds, index, measure),
-                )
+        possible = {"preaspiration": after_sonorant, "vot": before_vowel}
+        yield Token(
+            tuple(m for m in selection.measures if possible[m] and (wanted or phone.kind in _TARGETS[m])),
+            interval,
+            previous=None if before is _SILENCE else before[0],
+            next=None if after is _SILENCE else after[0],
+            word=word,
+            speaker=speaker.name,
+            manner=MANNERS.get(phone.kind, ""),
+            place=phone.place,
+            after_sonorant=after_sonorant,
+            before_vowel=before_vowel,
+            position=position,
+            in_cluster=in_cluster,
+            stress_before=_stress(sounds, index, "preaspiration"),
+            stress_after=_stress(sounds, index, "vot"),
+        )
 
 
 def _neighbour(
@@ -161,18 +177,15 @@ def _window_tokens(speaker: Speaker, selection: Selection, label_sets: Sequence[
             continue
         readings = (label_set(window.label) for label_set in label_sets)
         phone = next((reading for reading in readings if reading.kind in MANNERS), Phone(""))
-        for measure in selection.measures:
-            yield Token(
-                measure,
-                window,
-                word=_word_at(speaker.words, window),
-                speaker=speaker.name,
-                is_window=True,
-                manner=MANNERS.get(phone.kind, ""),
-                place=phone.place,
-                after_sonorant=measure == "preaspiration",
-                before_vowel=measure == "vot",
-            )
+        yield Token(
+            selection.measures,
+            window,
+            word=_word_at(speaker.words, window),
+            speaker=speaker.name,
+            is_window=True,
+            manner=MANNERS.get(phone.kind, ""),
+            place=phone.place,
+        )
 
 
 def _filtered(tokens: list[Token], selection: Selection) -> list[Token]:
@@ -183,7 +196,8 @@ def _filtered(tokens: list[Token], selection: Selection) -> list[Token]:
     if selection.position:
         tokens = [token for token in tokens if token.position in selection.position]
     if selection.stress:
-        tokens = [token for token in tokens if (token.stress or "0") in selection.stress]
+        stressed = ([m for m in token.measures if (token.stress(m) or "0") in selection.stress] for token in tokens)
+        tokens = [replace(token, measures=(*kept,)) for token, kept in zip(tokens, stressed, strict=True) if kept]
     return tokens
 
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from autopreasp.errors import InputError
+from autopreasp.errors import InputError, option
 from autopreasp.records import Grid, Tier
 from autopreasp.tokens.labels import LabelSet, is_pause
 
@@ -13,6 +13,10 @@ from autopreasp.tokens.labels import LabelSet, is_pause
 _PHONE_NAMES = ("phones?|phons?|phonemes?|mau", "segments?|segs?|ph")
 _WORD_NAMES = "words?|ort|ort-mau"
 _PHONE_SHARE = 0.7  # of its labels must be understood before a tier with another name counts as phones
+
+
+class NoPhoneTierError(InputError):
+    pass
 
 
 class Speaker(NamedTuple):
@@ -55,14 +59,15 @@ def find_speakers(grid: Grid, label_sets: Sequence[LabelSet]) -> list[Speaker]:
         others = [tier for tier in tiers if _speaker_name(tier, _WORD_NAMES) is None]
         found = others if len(tiers) == 1 else [tier for tier in others if _holds_phones(tier, label_sets)]
     if not found:
-        raise InputError(
+        raise NoPhoneTierError(
             f"no phone tier was found among: {_choices(grid, grid.tiers)}. "
-            "Name it (--tier), or name a tier of search windows (--windows)."
+            f"Name it ({option('tier')}), or name a tier of search windows ({option('windows')})."
         )
     speakers = [speaker_of(grid, tier) for tier in found]
     if len({speaker.name for speaker in speakers}) < len(speakers):
         raise InputError(
-            f"several tiers could be the phone tier: {_choices(grid, found)}. Choose one by name or number (--tier)."
+            f"several tiers could be the phone tier: {_choices(grid, found)}. Choose one by name or number "
+            f"({option('tier')})."
         )
     return speakers
 

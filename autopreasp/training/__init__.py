@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Unpack
 
-from autopreasp.errors import InputError
+from autopreasp.corpus.examples import LabelledSpeech, load_examples
+from autopreasp.corpus.options import LabelChoices, Labelling, output_folder
+from autopreasp.detectors.registry import DETECTORS, model_folder
+from autopreasp.errors import InputError, option
 from autopreasp.io.inputs import Paths, StrPath
-from autopreasp.io.models import write_model
-from autopreasp.labelled.examples import Corpus, load_examples
-from autopreasp.labelled.options import LabelChoices, Labelling, output_folder
-from autopreasp.labelled.progress import Progress, stage
+from autopreasp.io.models import SHIPPED, write_model
+from autopreasp.measuring.progress import Progress, stage
 from autopreasp.records import Example, Model
-from autopreasp.registry import DETECTORS, SHIPPED, model_folder
 from autopreasp.training.card import Change, card_figures, with_card
 from autopreasp.training.holdout import hold_out, measure_examples, speakers_of
 from autopreasp.training.kinds import Learner
@@ -121,9 +121,11 @@ def train(
 def _free_folder(out: StrPath, start: StrPath | None) -> Path:
     folder = output_folder(out)
     if folder.resolve().is_relative_to(SHIPPED.resolve()) or os.fspath(out) in DETECTORS:
-        raise InputError(f"{out} would replace or be mistaken for a shipped model. Choose another folder (--out).")
+        raise InputError(
+            f"{out} would replace or be mistaken for a shipped model. Choose another folder ({option('out')})."
+        )
     if start is not None and folder.resolve() == model_folder(start).resolve():
-        raise InputError(f"{out} holds the model to start from. Choose another folder (--out).")
+        raise InputError(f"{out} holds the model to start from. Choose another folder ({option('out')}).")
     return folder
 
 
@@ -139,12 +141,17 @@ def _unusable(examples: Sequence[Example], usable: Sequence[Example], learner: L
     return [f"{what}: {count}." for what, count in counts.items() if count]
 
 
-def _refuse_too_few(usable: Sequence[Example], corpus: Corpus, labelling: Labelling, notes: Sequence[str]) -> None:
-    counts = Counter(example.truth.token.measure for example in usable)
+def _refuse_too_few(
+    usable: Sequence[Example], corpus: LabelledSpeech, labelling: Labelling, notes: Sequence[str]
+) -> None:
+    counts = Counter(example.truth.measure for example in usable)
     for measure in labelling.selection.measures:
         if counts[measure] >= FEWEST_TOKENS:
             continue
-        source, remedy = "were changed or accepted by a person", "Review more, or name your own tier (--manual)."
+        source, remedy = (
+            "were changed or accepted by a person",
+            f"Review more, or name your own tier ({option('manual')}).",
+        )
         if labelling.annotation:
             source, remedy = f"are labelled on tier {labelling.annotation.tier!r}", "Label more tokens."
         raise InputError(

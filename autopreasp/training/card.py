@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from autopreasp.labelled.agreement import Pair, compare
-from autopreasp.labelled.options import Labelling
+from autopreasp import __version__
+from autopreasp.corpus.agreement import Pair, compare
+from autopreasp.corpus.options import Labelling
+from autopreasp.errors import option
 from autopreasp.records import Example, Measure, Model
 from autopreasp.training.holdout import speakers_of
 from autopreasp.training.kinds import Learner
-from autopreasp.version import __version__
 
 _ENOUGH_FROM_SCRATCH = 1000  # tokens, for the default network
 
@@ -29,8 +30,7 @@ class Change(NamedTuple):
     @classmethod
     def of(cls, before: Sequence[Pair], after: Sequence[Pair], measure: Measure) -> "Change":
         old, new = (
-            np.array([_error_ms(pair) for pair in pairs if pair.truth.token.measure == measure])
-            for pairs in (before, after)
+            np.array([_error_ms(pair) for pair in pairs if pair.truth.measure == measure]) for pairs in (before, after)
         )
         gains = old - new
         if gains.mean() <= 0:
@@ -60,7 +60,7 @@ def with_card(
         "seed": learner.seed,
         "labels": f"tier {labelling.annotation.tier!r}" if labelling.annotation else "corrections",
         "windows": labelling.windows,
-        "tokens": Counter(example.truth.token.measure for example in examples),
+        "tokens": Counter(example.truth.measure for example in examples),
         "speakers": speakers_of(examples),
     }
     card = {**model.card, "training": training, "held_out": held_out}
@@ -93,7 +93,7 @@ def _limits(model: Model, learner: Learner, examples: Sequence[Example], labelli
         "No token was labelled absent, so its decisions on presence are unchecked.": (
             default and "preaspiration" in taught and all(example.truth.status == "present" for example in examples)
         ),
-        "So few tokens rarely teach the default network from scratch. Adapt it instead (--from default).": (
+        f"So few tokens rarely teach the default network from scratch. Adapt the shipped one ({option('start')}).": (
             default and learner.start is None and len(examples) < _ENOUGH_FROM_SCRATCH
         ),
         "Its probabilities, intervals and review flags were not calibrated on these labels.": default,

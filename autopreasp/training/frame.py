@@ -9,10 +9,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from autopreasp.detectors.frame import HIDDEN, INPUTS, LAYERS, FrameDetector, longest_run, network_input
-from autopreasp.labelled.progress import Progress
+from autopreasp.detectors.sheena.frame import HIDDEN, INPUTS, LAYERS, FrameDetector, longest_run, network_input
+from autopreasp.measuring.progress import Progress
 from autopreasp.records import Example, Model
-from autopreasp.training.lessons import Lesson, stop_early, training_and_validation
+from autopreasp.training.paper_windows import LabelledWindow, stop_early, training_and_validation
 
 DROPOUT = 0.3
 _MOST_EPOCHS, _PATIENCE = 25, 3
@@ -31,10 +31,10 @@ def build_network() -> nn.Module:
     )
 
 
-def balanced_frames(lessons: Sequence[Lesson], random: np.random.Generator) -> tuple[Tensor, Tensor]:
+def balanced_frames(windows: Sequence[LabelledWindow], random: np.random.Generator) -> tuple[Tensor, Tensor]:
     """Inputs and targets, with frames of the commoner class dropped at random."""
-    inputs = np.concatenate([network_input(lesson.window) for lesson in lessons])
-    inside = np.concatenate([np.isin(np.arange(window.size), range(first, last)) for window, first, last in lessons])
+    inputs = np.concatenate([network_input(labelled.window) for labelled in windows])
+    inside = np.concatenate([np.isin(np.arange(window.size), range(first, last)) for window, first, last in windows])
     classes = np.flatnonzero(inside), np.flatnonzero(~inside)
     kept = np.concatenate([random.choice(frames, min(map(len, classes)), replace=False) for frames in classes])
     return torch.from_numpy(inputs[kept]), torch.from_numpy(inside[kept, None]).float()
@@ -77,15 +77,15 @@ def _epochs(network: nn.Module, inputs: Tensor, targets: Tensor) -> Iterator[Wei
         yield {name: values.clone() for name, values in network.state_dict().items()}
 
 
-def _best_decision(network: nn.Module, lessons: Sequence[Lesson]) -> tuple[int, float]:
+def _best_decision(network: nn.Module, windows: Sequence[LabelledWindow]) -> tuple[int, float]:
     """The paper gives no smoothing width or threshold, so those with the least error of duration are taken."""
     with torch.no_grad():
-        tracks = [network(torch.from_numpy(network_input(each.window))).sigmoid()[:, 0].numpy() for each in lessons]
+        tracks = [network(torch.from_numpy(network_input(each.window))).sigmoid()[:, 0].numpy() for each in windows]
 
     def error(decision: tuple[int, float]) -> int:
         runs = (longest_run(track, *decision) or (0, 0) for track in tracks)
         return sum(
-            abs(last - first - (each.offset - each.onset)) for (first, last), each in zip(runs, lessons, strict=True)
+            abs(last - first - (each.offset - each.onset)) for (first, last), each in zip(runs, windows, strict=True)
         )
 
     return min(product(_SMOOTHINGS, _THRESHOLDS), key=error)

@@ -2,17 +2,18 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from autopreasp import listening
-from autopreasp.errors import InputError
-from autopreasp.io.audio import from_array
-from autopreasp.labelled.agreement import Pair
-from autopreasp.labelled.progress import Progress, stage
-from autopreasp.records import Example, Measurement, Model
-from autopreasp.registry import build_detector
+from autopreasp.corpus.agreement import Pair
+from autopreasp.detectors.registry import build_detector
+from autopreasp.errors import InputError, option
+from autopreasp.io.sound import from_array
+from autopreasp.measuring import detection
+from autopreasp.measuring.progress import Progress, stage
+from autopreasp.records import Example, Model
 from autopreasp.training.kinds import FEWEST_IN_A_FIT, Learner
 
 _HELD_SHARE = 0.3
@@ -45,7 +46,7 @@ def speaker_folds(examples: Sequence[Example], count: int | None) -> list[Split]
     if len(speakers) < (count or 2):
         raise InputError(
             f"Splitting by speaker needs {count or 2} speakers here, and there are {len(speakers)}: "
-            f"{', '.join(speakers)}. Use fewer folds, or say how speakers are told apart (--speakers)."
+            f"{', '.join(speakers)}. Use fewer folds, or say how speakers are told apart ({option('speakers')})."
         )
     folds = GroupKFold(count or len(speakers)).split(groups, groups=groups)
     return [leave_out(examples, sorted({groups[index] for index in test})) for _, test in folds]
@@ -71,7 +72,7 @@ def hold_out(
             gap -= counts[speaker]
     split = leave_out(examples, chosen)
     totals, held = (
-        Counter(example.truth.token.measure for example in filter(usable, side)) for side in (examples, split.test)
+        Counter(example.truth.measure for example in filter(usable, side)) for side in (examples, split.test)
     )
     if all(
         _FEWEST_HELD <= held[measure] <= min(_MOST_HELD_SHARE * total, total - FEWEST_IN_A_FIT)
@@ -80,7 +81,7 @@ def hold_out(
         return split, "speakers"
     # In order of measure and status, so that every third token takes its share of each.
     shuffled = [examples[index] for index in random.permutation(len(examples))]
-    shuffled.sort(key=lambda example: (example.truth.token.measure, example.truth.status, usable(example)))
+    shuffled.sort(key=lambda example: (example.truth.measure, example.truth.status, usable(example)))
     return split_off(shuffled, [index % 3 == 1 for index in range(len(shuffled))]), "tokens"
 
 
@@ -88,9 +89,10 @@ def measure_examples(model: Model, examples: Sequence[Example]) -> list[Pair]:
     detector, pairs = build_detector(model), []
     for example in examples:
         audio, token = example.audio, example.truth.token
-        found = Measurement.unmeasurable(token, "it lies outside the recording")
+        found = example.truth.refused("it lies outside the recording")
         if len(audio.samples):
-            found = listening.detect(from_array(audio.samples, audio.rate, start=audio.start), [token], detector)[0]
+            recording, alone = from_array(audio.samples, audio.rate, start=audio.start), (example.truth.measure,)
+            found = detection.detect(recording, [replace(token, measures=alone)], detector)[0].measurements[0]
         pairs.append(Pair(example.file, example.speaker, example.truth, found))
     return pairs
 

@@ -6,14 +6,14 @@ from importlib import import_module
 
 import numpy as np
 
-from autopreasp.errors import InputError, require_extra
+from autopreasp.detectors.registry import build_detector, model_folder
+from autopreasp.errors import InputError, option, require_extra
 from autopreasp.io.inputs import StrPath
 from autopreasp.io.models import read_model
-from autopreasp.labelled.progress import Progress
-from autopreasp.listening import LONGEST_WINDOW
+from autopreasp.measuring.detection import LONGEST_WINDOW
+from autopreasp.measuring.progress import Progress
 from autopreasp.records import Example, Measure, Model
-from autopreasp.registry import build_detector, model_folder
-from autopreasp.training.lessons import lesson_of
+from autopreasp.training.paper_windows import labelled_window
 
 KINDS = ("default", "structured", "frame")
 FEWEST_IN_A_FIT = 10  # tokens
@@ -34,17 +34,24 @@ class Learner:
         kind = str(model or (base.card.get("kind") if base else "structured"))
         if kind not in KINDS:
             raise InputError(
-                f"{kind!r} is not a kind of model that can be trained. Choose one of {', '.join(KINDS)} (--model), "
-                "or adapt a trained model's folder (--from)."
+                f"{kind!r} is not a kind of model that can be trained. Choose one of {', '.join(KINDS)} "
+                f"({option('model')}), "
+                f"or adapt a trained model's folder ({option('start')})."
             )
         if base and base.card.get("kind") != kind:
-            raise InputError(f"{start} is a {base.card.get('kind')} model, not a {kind} one. Leave out --model.")
+            raise InputError(
+                f"{start} is a {base.card.get('kind')} model, not a {kind} one. Leave out {option('model')}."
+            )
         if kind != "default" and "vot" in measures:
-            raise InputError(f"The {kind} model measures pre-aspiration alone. For VOT, use --from default.")
+            raise InputError(
+                f"The {kind} model measures pre-aspiration alone. For VOT, adapt the default ({option('start')})."
+            )
         if seed < 0:
             raise InputError(f"The seed is {seed}. Give a whole number from 0 up.")
         if base and (missing := set(measures) - set(build_detector(base).measures)):
-            raise InputError(f"{start} does not measure {min(missing)}. Choose another model to start from (--from).")
+            raise InputError(
+                f"{start} does not measure {min(missing)}. Choose another model to start from ({option('start')})."
+            )
         for module in {"default": ("torch", "onnx"), "frame": ("torch",)}.get(kind, ()):
             require_extra(module, "train", f"Training the {kind} model")
         return cls(kind, base, seed)
@@ -53,7 +60,7 @@ class Learner:
         phone, samples = example.truth.token.phone, example.audio.samples
         if not (samples.any() and np.isfinite(samples).all()) or phone.end - phone.start > LONGEST_WINDOW:
             return False
-        return self.kind == "default" or lesson_of(example) is not None
+        return self.kind == "default" or labelled_window(example) is not None
 
     def fit(self, examples: Sequence[Example], progress: Progress | None = None) -> Model:
         usable = [example for example in examples if self.can_use(example)]

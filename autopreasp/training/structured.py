@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from autopreasp.detectors.structured import StructuredDetector
+from autopreasp.detectors.sheena.structured import StructuredDetector
 from autopreasp.features.acoustic import Frames
 from autopreasp.features.maps import COUNT, SHORTEST_MS, FeatureMaps, best_pair
-from autopreasp.labelled.progress import Progress
+from autopreasp.measuring.progress import Progress
 from autopreasp.records import Example, Model
-from autopreasp.training.lessons import stop_early, training_and_validation
+from autopreasp.training.paper_windows import stop_early, training_and_validation
 
 AGGRESSIVENESS = 50  # the paper's C
 TOLERANCE_MS = 2  # its ε
@@ -41,8 +41,8 @@ def fit_structured(
 ) -> Model:
     random = np.random.default_rng(seed)
     training, validation = (
-        [(FeatureMaps.of(window.features, window.frames), onset, offset) for window, onset, offset in lessons]
-        for lessons in training_and_validation(examples, random)
+        [(FeatureMaps.of(window.features, window.frames), onset, offset) for window, onset, offset in windows]
+        for windows in training_and_validation(examples, random)
     )
     first = np.zeros(COUNT) if start is None else StructuredDetector(start).weights
     weights = stop_early(

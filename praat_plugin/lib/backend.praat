@@ -20,7 +20,7 @@ endproc
 # Sets newTextGrid and newTable (0 where the job gave none) and message$, or stops with the backend's message.
 procedure runJob
     selectObject: job
-    Save as binary file: scratch$ + ".job"
+    Save as short text file: scratch$ + ".job"
     Remove
     .python$ = "(not recorded)"
     if fileReadable ("python.txt")
@@ -36,6 +36,7 @@ procedure runJob
         .status$ = readFile$ (scratch$ + ".status")
     endif
     message$ = mid$ (.status$, index (.status$, newline$) + 1, length (.status$))
+    tableIsReplaced = startsWith (.status$, "ok, replaces")
     newTextGrid = 0
     newTable = 0
     if fileReadable (scratch$ + ".new.TextGrid")
@@ -51,6 +52,7 @@ procedure runJob
     deleteFile: scratch$ + ".TextGrid"
     deleteFile: scratch$ + ".new.TextGrid"
     deleteFile: scratch$ + ".Table"
+    deleteFile: scratch$ + ".old.Table"
     if not startsWith (.status$, "ok")
         exitScript: message$, newline$
     endif
@@ -62,6 +64,23 @@ procedure sendTextGrid: .textGrid
     Save as binary file: scratch$ + ".TextGrid"
     @setting: "textgrid", scratch$ + ".TextGrid"
     @setting: "name", .name$
+    @sendTable: .name$
+endproc
+
+# The newest Table of this name, if there is one, holds the model's figures, which the tiers do not.
+procedure sendTable: .name$
+    selectObject: job
+    nocheck selectObject: "Table " + .name$
+    oldTable = if numberOfSelected ("Table") = 1 then selected ("Table") else job fi
+    if oldTable <> job
+        Save as short text file: scratch$ + ".old.Table"
+    endif
+endproc
+
+procedure removeStaleTable
+    if tableIsReplaced
+        removeObject: oldTable
+    endif
 endproc
 
 # Names and selects what a job made.

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from math import exp, log
 
-from autopreasp.records import SPANS
+from autopreasp.records import LENGTHS
 
 _SURELY_LONG_ENOUGH_MS = 25
 
@@ -21,7 +21,7 @@ def log_odds(probability: float) -> float:
 class Calibration:
     """The defaults leave the network's own figures as they are."""
 
-    interval_scales: dict[str, float] = field(default_factory=lambda: dict.fromkeys((*SPANS, "vot"), 1.0))
+    interval_scales: dict[str, float] = field(default_factory=lambda: dict.fromkeys((*LENGTHS, "vot"), 1.0))
     review_widths: dict[str, float] = field(default_factory=lambda: {"preaspiration": 0.025, "vot": 0.025})  # seconds
     presence_slope: float = 1.0
     shortness_weight: float = 0.0

@@ -3,65 +3,66 @@
 import numpy as np
 
 from autopreasp.detectors.chain import IMPOSSIBLE, Scores
-from autopreasp.records import Token
-
-LONGEST_PHONE = 0.6  # seconds; of a longer interval only the edge beside the vowel is searched
-_TAIL = 1.5
+from autopreasp.detectors.default.decoding import Decoding, Hint
+from autopreasp.records import Measure, Token
 
 
-def search_window(token: Token) -> tuple[float, float]:
+def search_window(token: Token, measure: Measure, rules: Decoding) -> tuple[float, float]:
     start, end = token.phone.start, token.phone.end
     if token.is_window:
-        return start, end + (0.25 if token.measure == "preaspiration" else 0)  # the release may lie outside
-    if token.measure == "vot" and (end - start > LONGEST_PHONE or not token.after_sonorant):
-        reach = 0.15 if token.previous else 0.38  # after a pause there is no rival stop to mistake for this one
-        return max(start, end - 0.3) - reach, end + 0.18
-    last = min(end, start + LONGEST_PHONE) + 0.2
+        return start, end + (rules.release_after_window if measure == "preaspiration" else 0)
+    if measure == "vot" and (end - start > rules.longest_phone or not token.after_sonorant):
+        reach = rules.before_vot if token.previous else rules.before_vot_after_pause
+        return max(start, end - rules.longest_vot_phone) - reach, end + rules.after_vot
+    last = min(end, start + rules.longest_phone) + rules.after_phone
     if token.manner == "fricative":
-        last = min(last, start + 0.3)
-    elif token.next is None:  # before a pause, aligners often take the closure for the pause
-        last = max(last, start + 0.42)
-    return start - 0.4, last
+        last = min(last, start + rules.into_fricative)
+    elif token.next is None:
+        last = max(last, start + rules.before_pause)
+    return start - rules.before_phone, last
 
 
-def _outside(clock: Scores, first: float, last: float, before: float, after: float) -> Scores:
-    """No cost between two times, and at first one nat for every `before` or `after` seconds beyond them.
+class Hints:
+    """The log weight of each landmark of a token at each time of `clock`."""
 
-    The cost levels off, because one alignment in a hundred is wrong by a whole syllable.
-    """
-    excess = np.maximum(np.maximum((first - clock) / before, (clock - last) / after), 0)
-    return -_TAIL * np.log1p(excess / _TAIL)
+    def __init__(self, token: Token, measure: Measure, clock: Scores, rules: Decoding) -> None:
+        self.token, self.measure, self.clock, self.rules = token, measure, clock, rules
 
+    def _outside(self, first: float, last: float, hint: Hint) -> Scores:
+        opens, closes, early, late = hint
+        excess = np.maximum(np.maximum((first + opens - self.clock) / early, (self.clock - (last + closes)) / late), 0)
+        return -self.rules.hint_tail * np.log1p(excess / self.rules.hint_tail)
 
-def inside_window(token: Token, clock: Scores) -> Scores:
-    if not token.is_window:
-        return np.zeros(len(clock))
-    return np.where((clock >= token.phone.start) & (clock <= token.phone.end), 0.0, IMPOSSIBLE)
+    def inside_window(self) -> Scores:
+        start, end, _ = self.token.phone
+        if not self.token.is_window:
+            return np.zeros(len(self.clock))
+        return np.where((self.clock >= start) & (self.clock <= end), 0.0, IMPOSSIBLE)
 
+    def onset(self) -> Scores:
+        """Pre-aspiration may have been given to the vowel or to the consonant, so the onset can be anywhere in it."""
+        token, rules = self.token, self.rules
+        if token.is_window:
+            return self.inside_window()
+        start, end, _ = token.phone
+        if token.manner == "fricative":
+            end = min(end, start + rules.onset_into_fricative)
+        hint = self._outside(start, end, rules.onset_hint)
+        if token.previous:  # earlier than the vowel, it would be another consonant's onset
+            hint += self._outside(token.previous.start, np.inf, rules.onset_in_vowel_hint)
+        return hint
 
-def onset_hint(token: Token, clock: Scores) -> Scores:
-    """Pre-aspiration may have been given to the vowel or to the consonant, so the onset can be anywhere in it."""
-    if token.is_window:
-        return inside_window(token, clock)
-    start, end = token.phone.start, token.phone.end
-    if token.manner == "fricative":
-        end = min(end, start + 0.15)
-    hint = _outside(clock, start - 0.02, end - 0.02, 0.03, 0.02)
-    if token.previous:  # earlier than the vowel, it would be another consonant's onset
-        hint += _outside(clock, token.previous.start + 0.02, np.inf, 0.1, 1)
-    return hint
+    def burst(self) -> Scores:
+        token, rules = self.token, self.rules
+        if token.is_window:
+            return self.inside_window() if self.measure == "vot" else np.zeros(len(self.clock))
+        start, end, _ = token.phone
+        if token.before_vowel:
+            hint = Hint(*rules.burst_before_vowel_hint)
+            return self._outside(max(start - hint.opens, end), end, hint)
+        hint = Hint(*rules.burst_hint)
+        return self._outside(start, end, hint if token.next else hint._replace(late=rules.late_burst_before_pause))
 
-
-def burst_hint(token: Token, clock: Scores) -> Scores:
-    if token.is_window:
-        return inside_window(token, clock) if token.measure == "vot" else np.zeros(len(clock))
-    start, end = token.phone.start, token.phone.end
-    if token.before_vowel:
-        return _outside(clock, max(start, end - 0.15), end + 0.01, 0.03, 0.025)
-    return _outside(clock, start + 0.02, end + 0.03, 0.04, 0.2 if token.next is None else 0.02)
-
-
-def voicing_hint(token: Token, clock: Scores) -> Scores:
-    if token.is_window:
-        return inside_window(token, clock)
-    return _outside(clock, token.phone.end - 0.03, token.phone.end + 0.06, 0.03, 0.06)
+    def voicing(self) -> Scores:
+        end = self.token.phone.end
+        return self.inside_window() if self.token.is_window else self._outside(end, end, self.rules.voicing_hint)

@@ -2,6 +2,8 @@
 
 from enum import IntEnum
 
+from autopreasp.records import Landmark
+
 
 class Output(IntEnum):
     # Landmarks: the log of the rate at which each occurs, so the sum over a stretch counts the landmarks in it.
@@ -27,3 +29,20 @@ class Output(IntEnum):
 
 LANDMARKS = slice(0, Output.IS_PREASPIRATED)
 ODDS = slice(Output.IS_PREASPIRATED, len(Output))
+
+# The output that stands for each landmark and each span of `records`.
+RATES: dict[Landmark, Output] = {
+    "breathy_onset": Output.BREATHY_ONSET,
+    "voiceless_onset": Output.VOICELESS_ONSET,
+    "consonant_onset": Output.CLOSURE,
+    "prevoicing_onset": Output.PREVOICING,
+    "burst": Output.BURST,
+    "voicing_onset": Output.VOICING,
+}
+INSIDES = {
+    "breathy": Output.IN_BREATHY,
+    "preaspiration": Output.IN_VOICELESS,
+    "closure": Output.IN_CLOSURE,
+    "prevoicing": Output.IN_PREVOICING,
+    "lag": Output.IN_LAG,
+}

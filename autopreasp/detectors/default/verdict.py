@@ -1,124 +1,131 @@
-"""From a decoded consonant to what is reported: a status, times, 90% intervals, and whether to look."""
+"""From a decoded consonant to its record: statuses, times, 90% intervals, and whether to look."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping
 from math import hypot, inf
+from typing import NamedTuple
 
 import numpy as np
 
 from autopreasp.detectors.chain import Estimate
 from autopreasp.detectors.default.calibration import Calibration
+from autopreasp.detectors.default.decoding import Decoding
 from autopreasp.detectors.default.outputs import Output
-from autopreasp.detectors.default.stop import Stop
-from autopreasp.records import Measurement, Span, Token
-
-_NO_TRACE = 0.015  # less evidence than this for a landmark, and its time would be a guess
-_NO_BURST, _NO_ONSET = 0.05, 0.1
-_EDGE, _SAME_BURST = 0.002, 0.003  # seconds
-_FAINT = 0.25
-_DOUBT = 0.15
-_MISFIT = 2.0
-_LONG_LAG_MS = (20, 40)
+from autopreasp.detectors.default.stop import Decoded
+from autopreasp.records import Consonant, Finding, Landmark, Measure, Measurement, Moment, Token
 
 
-def preaspiration(token: Token, stop: Stop, zero: float, calibration: Calibration) -> Measurement:
-    """`zero` is the time of the stop's millisecond 0."""
+class Verdict(NamedTuple):
+    finding: Finding
+    landmarks: dict[Landmark, Moment]
+
+
+def refusal(reason: str) -> Verdict:
+    return Verdict(Finding("unmeasurable", reason, review=True), {})
+
+
+def preaspiration(token: Token, stop: Decoded, rules: Decoding, calibration: Calibration) -> Verdict:
     # Noise before it vouches for a faint onset; without that, "absent" needs a consonant that was clearly heard.
-    if stop.evidence[Output.CLOSURE] < (_NO_TRACE if Output.VOICELESS_ONSET in stop.landmarks else _NO_ONSET):
-        return Measurement.unmeasurable(token, "no consonant onset was found")
-    if stop.evidence.get(Output.VOICELESS_ONSET, 1) < _NO_TRACE:
-        return Measurement.unmeasurable(token, "no end of voicing was found")
     end, start = stop.landmarks[Output.CLOSURE], stop.landmarks.get(Output.VOICELESS_ONSET)
+    if stop.evidence[Output.CLOSURE] < (rules.least_trace if start else rules.least_onset):
+        return refusal("no consonant onset was found")
+    if stop.evidence.get(Output.VOICELESS_ONSET, 1) < rules.least_trace:
+        return refusal("no end of voicing was found")
     length = end.median - start.median if start and token.manner != "fricative" else None
     probability = calibration.presence(stop.odds[Output.IS_PREASPIRATED], length)
     present = start is not None and probability >= 0.5
     start = start if start and present else end
-    breathy = (
-        stop.landmarks[Output.BREATHY_ONSET] if stop.odds[Output.IS_BREATHY] >= (0.1 if present else 0.5) else None
-    )
-    release = stop.landmarks[Output.BURST] if stop.evidence.get(Output.BURST, 0) >= _NO_BURST else None
+    breathy: Estimate | None = stop.landmarks[Output.BREATHY_ONSET]
+    if stop.odds[Output.IS_BREATHY] < (rules.least_breathy_if_present if present else 0.5):
+        breathy = None
+    release = stop.landmarks[Output.BURST] if stop.evidence.get(Output.BURST, 0) >= rules.least_burst else None
     if breathy and breathy.median > start.median - 1:
         breathy = None
     if release and release.median < end.median + 1:
         release = None
 
-    spans: dict[Span, tuple[Estimate | None, Estimate | None]] = {
+    lengths = {
         "duration": (start if present else None, end),
         "breathy": (breathy, start),
         "total": (breathy or (start if present else None), end),
         "closure": (end, release),
     }
-    bounds = {span: _bounds(a, b, calibration.interval_scales[span]) for span, (a, b) in spans.items() if a and b}
+    bounds = {name: _bounds(a, b, calibration.interval_scales[name]) for name, (a, b) in lengths.items() if a and b}
     low, high = bounds.get("duration", (0, 0))
-    faint = min(stop.evidence[Output.CLOSURE], stop.evidence.get(Output.VOICELESS_ONSET, 1)) < _FAINT
-    undecided = _DOUBT < probability < 1 - _DOUBT
-    misaligned = stop.misfit[Output.CLOSURE] > _MISFIT
-    return Measurement(
-        token,
+    faint = min(stop.evidence[Output.CLOSURE], stop.evidence.get(Output.VOICELESS_ONSET, 1)) < rules.faint_evidence
+    undecided = rules.doubtful_probability < probability < 1 - rules.doubtful_probability
+    misaligned = stop.misfit[Output.CLOSURE] > rules.most_misfit
+    finding = Finding(
         "present" if present else "absent",
         reason="breathy only" if breathy and not present else "",
-        start=_seconds(start, zero),
-        end=_seconds(end, zero),
-        breathy_start=breathy and _seconds(breathy, zero),
-        release=release and _seconds(release, zero),
         probability=probability,
         bounds=bounds,
         review=faint or undecided or misaligned or high - low > calibration.review_widths["preaspiration"],
     )
+    found: dict[Landmark, Estimate | None] = {
+        "breathy_onset": breathy,
+        "voiceless_onset": start,
+        "consonant_onset": end,
+        "burst": release,
+    }
+    return _verdict(finding, found, stop)
 
 
-def vot(token: Token, stop: Stop, zero: float, calibration: Calibration) -> Measurement:
-    evidence = stop.evidence[Output.BURST]
+def vot(token: Token, stop: Decoded, rules: Decoding, calibration: Calibration) -> Verdict:
+    evidence, burst = stop.evidence[Output.BURST], stop.landmarks[Output.BURST]
     # A flap or a lenited stop has no burst, and the nearest one beyond its neighbours is another stop's.
     earliest, latest = token.previous.start if token.previous else -inf, token.next.end if token.next else inf
-    if evidence < _NO_BURST or not earliest < _seconds(stop.landmarks[Output.BURST], zero) < latest:
-        return Measurement.unmeasurable(token, "no burst was found")
+    if evidence < rules.least_burst or not earliest < _moment(burst, stop).time < latest:
+        return refusal("no burst was found")
     prevoiced = Output.PREVOICING in stop.landmarks
-    if not prevoiced and stop.evidence[Output.VOICING] < _NO_TRACE:
-        return Measurement.unmeasurable(token, "no onset of voicing was found")
+    if not prevoiced and stop.evidence[Output.VOICING] < rules.least_trace:
+        return refusal("no onset of voicing was found")
     landmark = Output.PREVOICING if prevoiced else Output.VOICING
-    burst, voicing = stop.landmarks[Output.BURST], stop.landmarks[landmark]
-    shift = float(np.interp(voicing.median - burst.median, _LONG_LAG_MS, (0, calibration.long_lag_shift_ms)))
+    voicing = stop.landmarks[landmark]
+    shift = float(np.interp(voicing.median - burst.median, rules.long_lag_ms, (0, calibration.long_lag_shift_ms)))
     voicing = Estimate(*(time + shift for time in voicing))
     low, high = _bounds(*((voicing, burst) if prevoiced else (burst, voicing)), calibration.interval_scales["vot"])
-    unsure_of_sign = abs(stop.odds[Output.IS_PREVOICED] - prevoiced) > _DOUBT
-    faint = min(evidence, stop.evidence[landmark]) < _FAINT
-    misaligned = max(stop.misfit[Output.BURST], stop.misfit[Output.VOICING]) > _MISFIT
-    return Measurement(
-        token,
+    unsure_of_sign = abs(stop.odds[Output.IS_PREVOICED] - prevoiced) > rules.doubtful_probability
+    faint = min(evidence, stop.evidence[landmark]) < rules.faint_evidence
+    misaligned = max(stop.misfit[Output.BURST], stop.misfit[Output.VOICING]) > rules.most_misfit
+    finding = Finding(
         "present",
-        start=_seconds(burst, zero),
-        end=_seconds(voicing, zero),
         probability=min(evidence, 1.0),
         bounds={"duration": (-high, -low) if prevoiced else (low, high)},
         review=faint or unsure_of_sign or misaligned or high - low > calibration.review_widths["vot"],
     )
+    return _verdict(finding, {"burst": burst, "prevoicing_onset" if prevoiced else "voicing_onset": voicing}, stop)
 
 
-def of_windows(measurements: Sequence[Measurement]) -> list[Measurement]:
-    """A window says nothing of the sounds around it, so its two measures were decoded apart; one burst serves both."""
-    results = [
-        Measurement.unmeasurable(m.token, "it runs past the edge of the search window") if _at_edge(m) else m
-        for m in measurements
-    ]
-    bursts = {m.token.phone: m.start for m in results if m.token.measure == "vot" and m.start is not None}
-    for index, result in enumerate(results):
-        burst = bursts.get(result.token.phone)
-        if burst is not None and result.release is not None and result.end is not None and burst > result.end:
-            same_burst = abs(burst - result.release) < _SAME_BURST
-            results[index] = replace(result, release=burst) if same_burst else result.without("closure")
-    return results
+def record(token: Token, verdicts: Mapping[Measure, Verdict], rules: Decoding) -> Consonant:
+    """In a window or a very long phone the measures were decoded apart. The burst that gives the VOT serves both."""
+    landmarks: dict[Landmark, Moment] = {}
+    findings = {}
+    for measure in sorted(verdicts, key=lambda measure: measure != "vot"):
+        finding, own = verdicts[measure]
+        alone = Measurement(Consonant(token, own, {measure: finding}), measure)
+        if token.is_window and _at_edge(alone, rules.window_edge):
+            finding, own = refusal("it runs past the edge of the search window")
+        elif (
+            "burst" in landmarks and alone.release and abs(landmarks["burst"].time - alone.release) >= rules.same_burst
+        ):
+            finding = alone.without("closure").finding
+        landmarks, findings[measure] = own | landmarks, finding
+    return Consonant(token, landmarks, {measure: findings[measure] for measure in verdicts})
 
 
-def _at_edge(measurement: Measurement) -> bool:
+def _at_edge(measurement: Measurement, margin: float) -> bool:
     start, end, _ = measurement.token.phone
-    return any(
-        not start + _EDGE < time < end - _EDGE for time in (measurement.start, measurement.end) if time is not None
-    )
+    times = (time for time in (measurement.start, measurement.end) if time is not None)
+    return any(not start + margin < time < end - margin for time in times)
 
 
-def _seconds(where: Estimate, zero: float) -> float:
-    return round(zero + where.median / 1000, 4)
+def _verdict(finding: Finding, found: Mapping[Landmark, Estimate | None], stop: Decoded) -> Verdict:
+    landmarks = {name: _moment(where, stop) for name, where in found.items() if where}
+    return Verdict(finding._replace(landmarks=(*landmarks,)), landmarks)
+
+
+def _moment(where: Estimate, stop: Decoded) -> Moment:
+    return Moment(*(round(stop.zero + time / 1000, 4) for time in (where.median, where.low, where.high)))
 
 
 def _bounds(first: Estimate, last: Estimate, scale: float) -> tuple[float, float]:

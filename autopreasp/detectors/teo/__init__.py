@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from autopreasp.detectors import settings_of
 from autopreasp.detectors.teo import bands, evidence
 from autopreasp.detectors.teo.landmarks import (
     Settings,
@@ -13,8 +14,7 @@ from autopreasp.detectors.teo.landmarks import (
     refined_onset,
     vowel_peak,
 )
-from autopreasp.errors import InputError
-from autopreasp.records import Audio, Measure, Measurement, Model, Token
+from autopreasp.records import Audio, Consonant, Measure, Measurement, Model, Token, vot_times
 
 _CONTEXT = 0.05  # seconds beyond the search, for the filters and the running means
 _VOWEL_REACH = 0.1  # seconds after the aligner's stop within which the vowel is at its loudest
@@ -30,12 +30,7 @@ class TeoDetector:
     rate = bands.RATE
 
     def __init__(self, model: Model) -> None:
-        try:
-            self.settings = Settings(**model.card["settings"])
-        except (KeyError, TypeError) as error:
-            raise InputError(
-                f"The card of this teo model has wrong settings ({error}). Start again from the shipped card."
-            ) from error
+        self.settings = settings_of(Settings, model, "settings")
 
     def span(self, token: Token) -> tuple[float, float]:
         start, end, _ = token.phone
@@ -43,11 +38,11 @@ class TeoDetector:
             return start - _CONTEXT, end + _CONTEXT
         return end - self.settings.longest_ms / 1000 - _CONTEXT, end + _VOWEL_REACH + _CONTEXT
 
-    def detect(self, audio: Audio, tokens: Sequence[Token]) -> list[Measurement]:
+    def detect(self, audio: Audio, tokens: Sequence[Token]) -> list[Consonant]:
         # Each token gets its own stretch, so that its neighbours change nothing.
         return [self._measure(audio.between(*self.span(token)), token) for token in tokens]
 
-    def _measure(self, audio: Audio, token: Token) -> Measurement:
+    def _measure(self, audio: Audio, token: Token) -> Consonant:
         settings = self.settings
         length = len(audio.samples) // bands.MILLISECOND
 
@@ -62,7 +57,7 @@ class TeoDetector:
             first = index(start - 0.03) if token.previous else 0  # after a pause, aligners start the stop late
             vowel_from, last = index(end - 0.01), index(end + reach)
         if last - vowel_from < _SHORTEST_WINDOW_MS:
-            return Measurement.unmeasurable(token, "the search window is too short")
+            return Consonant.unmeasurable(token, "the search window is too short")
 
         levels = bands.levels(audio.samples, token.place)
         peak = vowel_peak(levels.vowel, vowel_from, last)
@@ -77,7 +72,7 @@ class TeoDetector:
         first = max(first, onset - settings.longest_ms)
         latest = min(onset + _LATE_BURST_MS, last - _SHORTEST_VOT_MS)
         if latest <= first:
-            return Measurement.unmeasurable(token, "no burst was found")
+            return Consonant.unmeasurable(token, "no burst was found")
         burst = find_burst(levels.burst, first, latest, settings)
         if onset - burst.time < _MERGED_MS:
             onset = first_pulse(levels.vowel, burst.time + _SHORTEST_VOT_MS, min(burst.time + 25, last + 1))
@@ -87,7 +82,8 @@ class TeoDetector:
 
         signs = evidence.gather(audio.samples, levels, burst, round(voicing), peak)
         if reason := evidence.obstacle(signs, settings):
-            return Measurement.unmeasurable(token, reason)
+            return Consonant.unmeasurable(token, reason)
         doubts = evidence.doubts(signs, settings)
         start, end = (round(audio.start + (time - _LAG_MS) / 1000, 4) for time in (burst.time, voicing))
-        return Measurement(token, "present", "; ".join(doubts), start, end, review=bool(doubts))
+        times, reason = vot_times(start, end), "; ".join(doubts)
+        return Measurement.of(token, "vot", "present", times, reason=reason, review=bool(doubts)).consonant

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from autopreasp.detectors.default.outputs import Output
+from autopreasp.detectors.default.outputs import RATES, Output
 from autopreasp.features.spectra import MILLISECOND, RATE, Frames
 from autopreasp.records import Example, Measure
 from autopreasp.training.default.noise import ramp
@@ -31,23 +31,16 @@ class Clip:
         truth, token, audio = example.truth, example.truth.token, example.audio
         assert audio.rate == RATE
         onset = Output.FRICATION if token.manner == "fricative" else Output.CLOSURE
-        if token.measure == "vot":
-            prevoiced = (truth.length() or 0) < 0
-            seconds = {Output.BURST: truth.start, Output.PREVOICING if prevoiced else Output.VOICING: truth.end}
-        else:
-            seconds = {
-                Output.BREATHY_ONSET: truth.breathy_start,
-                Output.VOICELESS_ONSET: truth.start if truth.status == "present" else None,
-                onset: truth.end,
-                Output.BURST: truth.release,
-            }
+        seconds = {onset if name == "consonant_onset" else RATES[name]: time for name, time in truth.times.items()}
+        if truth.status != "present":
+            seconds.pop(Output.VOICELESS_ONSET, None)
 
         def ms(time: float) -> float:
             return 1000 * (time - audio.start)
 
-        times = {landmark: ms(time) for landmark, time in seconds.items() if time is not None}
+        times = {landmark: ms(time) for landmark, time in seconds.items()}
         start, end = ms(token.phone.start), ms(token.phone.end)
-        if token.measure == "vot":
+        if truth.measure == "vot":
             zone = start - 10, end + 50
         else:
             zone = max(ms(token.previous.start) - 30, start - 300) if token.previous else start, end + 30
@@ -58,7 +51,7 @@ class Clip:
             zone = zone[0], max(zone[1], min(ms(truth.release) + 220, ms(audio.end) + 40))
         breathy = Output.BREATHY_ONSET in times if times and marks_breathy else None
         present = truth.status == "present"
-        clip = cls(audio.samples, token.measure, onset, times, (start, end), zone, present, breathy, quiet_around)
+        clip = cls(audio.samples, truth.measure, onset, times, (start, end), zone, present, breathy, quiet_around)
         return replace(clip, before_pause=before_pause)
 
     @property

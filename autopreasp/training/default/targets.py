@@ -7,8 +7,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from autopreasp.detectors.default.outputs import LANDMARKS, ODDS, Output
+from autopreasp.detectors.default.outputs import INSIDES, LANDMARKS, ODDS, RATES, Output
 from autopreasp.features.spectra import Frames
+from autopreasp.records import SPANS
 from autopreasp.training.default.channel import CROP_MS
 from autopreasp.training.default.clips import Clip
 
@@ -16,13 +17,7 @@ _CLOCK = np.arange(CROP_MS, dtype=np.float32)
 _BLUR_MS = {Output.BURST: 1.0, Output.VOICING: 1.3, Output.BREATHY_ONSET: 2.5, Output.PREVOICING: 3.0}
 _IMPORTANCE = torch.ones(len(Output))
 _IMPORTANCE[[Output.BREATHY_ONSET, Output.PREASPIRATED_CLOSURE]] = torch.tensor([0.8, 0.4])
-_SPANS = {
-    Output.IN_BREATHY: (Output.BREATHY_ONSET, Output.VOICELESS_ONSET),
-    Output.IN_VOICELESS: (Output.VOICELESS_ONSET, Output.CLOSURE),
-    Output.IN_CLOSURE: (Output.CLOSURE, Output.BURST),
-    Output.IN_LAG: (Output.BURST, Output.VOICING),
-    Output.IN_PREVOICING: (Output.PREVOICING, Output.BURST),
-}
+_SPANS = {INSIDES[span.name]: (RATES[span.first], RATES[span.last]) for span in SPANS}
 _QUIET_WEIGHT = 4.0  # running speech offers far more chances of a false alarm than the few crops suggest
 _SPAN_WEIGHT = 0.02  # for each millisecond
 

@@ -1,0 +1,1 @@
+"""People's labels, for training and evaluation."""

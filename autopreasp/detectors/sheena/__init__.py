@@ -1,0 +1,1 @@
+"""The two models of Sheena et al. (2017)."""

@@ -1,1 +1,0 @@
-"""A person's labels, read from a folder, for training and evaluation."""

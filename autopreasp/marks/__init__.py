@@ -1,1 +1,0 @@
-"""Measurements as intervals on tiers, and back."""

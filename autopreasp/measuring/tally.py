@@ -1,0 +1,33 @@
+"""The closing count of a run, in words."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+
+from autopreasp.errors import option
+from autopreasp.io.rows import Row
+
+Remarks = Mapping[str, Mapping[str, int]]  # what a run met besides its tokens: counts, by kind
+
+
+def added(remarks: Iterable[Remarks]) -> dict[str, Counter[str]]:
+    totals: dict[str, Counter[str]] = defaultdict(Counter)
+    for each in remarks:
+        for kind, counts in each.items():
+            totals[kind].update(counts)
+    return totals
+
+
+def tally(rows: Sequence[Row], remarks: Remarks | None = None, *, files: str = "") -> str:
+    statuses, people = (Counter(row[column] for row in rows) for column in ("status", "person"))
+    counts = added([remarks or {}])
+    lines = [
+        ", ".join(f"{statuses[status]} {status}" for status in ("present", "absent", "unmeasurable")) + f"{files}."
+    ]
+    if doubtful := sum(row["review"] for row in rows):
+        lines.append(f"{doubtful} flagged for review.")
+    if people["changed"] or people["accepted"]:
+        lines.append(f"{people['changed']} changed and {people['accepted']} accepted by a person.")
+    if counts["unknown_labels"]:
+        listed = ", ".join(f"{label} ({count})" for label, count in counts["unknown_labels"].most_common())
+        lines.append(f"Labels that were not understood: {listed}. Add them to a label set ({option('labels')}).")
+    return "\n".join(lines)

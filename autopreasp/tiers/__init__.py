@@ -1,0 +1,1 @@
+"""Landmarks as intervals on tiers, and what a person did to them."""
