@@ -66,8 +66,13 @@ class Result:
         from autopreasp.figures.display import excerpt
         from autopreasp.figures.token import plot_token
 
-        with load(self._audio, self.grid, self._options) as loaded:
-            audio = excerpt(loaded.recording, self.measurements[row], self.measurements)
+        with load(self._audio, self.grid, Options(self._options.selection)) as loaded:
+            audio = excerpt(
+                loaded.recording,
+                self.measurements[row],
+                self.measurements,
+                self._options.selection.channel,
+            )
         return plot_token(audio, self.measurements[row], axes)
 
 
@@ -97,8 +102,13 @@ def measure(
         The target labels; and the label set, "arpabet", "ipa", "sampa" or a TOML file.
     words, stress, position, between
         Keep only these words; stress levels (0, 1, 2); "initial", "medial" or "final" consonants; `(start, end)`.
-    scan, asr, transcript
-        With no TextGrid: find the stops in the sound itself; or recognise English, or align its transcript.
+    word_tier, channel
+        The tier of words or text, and the channel counted from 1, where those that are found are wrong.
+    language, transcript
+        With no phone tier: the language's code, "ipa" or a spelling table's path; and the text to align, if it is
+        neither on a tier nor in a .txt file beside the audio.
+    scan, asr
+        With no text either: find the stops in the sound itself, or recognise English.
 
     Raises `InputError`, which names the cause and the remedy, if the input cannot be used or holds no tokens.
     """
@@ -132,7 +142,7 @@ def measure_loaded(loaded: Loaded, options: Options, memory: Memory | None = Non
         raise InputError(f"{loaded.origin}: {outcome.unreadable}")
     if not outcome.found:
         where = loaded.recording.name if options.scan else loaded.origin
-        raise no_tokens(where, outcome.remarks["unknown_labels"], scanned=options.scan)
+        raise no_tokens(where, outcome.remarks, scanned=options.scan)
     return outcome
 
 

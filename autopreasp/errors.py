@@ -1,9 +1,13 @@
 """The errors that a user can put right. Each message names the file, the cause and the remedy."""
 
-from collections.abc import Collection, Iterator
+import re
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+_NAMED = 10  # files
 
 
 @dataclass(frozen=True)
@@ -78,12 +82,30 @@ def require_extra(module: str, extra: str, purpose: str) -> None:
         )
 
 
-def no_tokens(where: str, unknown_labels: Collection[str], *, scanned: bool) -> InputError:
+def each_cause_once(failures: Mapping[str, str]) -> list[str]:
+    """The messages of failed files, with those that differ only in the file said as one."""
+    groups: dict[str, list[str]] = {}
+    for name, message in failures.items():
+        stem = re.escape(PurePosixPath(name).stem)
+        # Any path that ends in the file's name, up to the start of the message or the word before it.
+        cause = re.sub(rf"(?:^|(?<= ))(?:[A-Za-z]:)?[/\\](?:(?! [/\\]).)*?{stem}\.\w+(?![/\\\w])", "FILE", message)
+        groups.setdefault(cause, []).append(name)
+    messages = []
+    for first, *others in groups.values():
+        some = ", ".join(others[:_NAMED]) + (", ..." if len(others) > _NAMED else "")
+        messages.append(failures[first] + (f" The same goes for {len(others)} more: {some}" if others else ""))
+    return messages
+
+
+def no_tokens(where: str, remarks: Mapping[str, Mapping[str, int]], *, scanned: bool) -> InputError:
     if scanned:
         return InputError(f"{where}: no tokens, as no stops were heard. Check that the sound holds speech.")
-    unknown = f" These labels were not understood: {' '.join(list(unknown_labels)[:30])}." if unknown_labels else ""
+    labels, passed = list(remarks.get("unknown_labels", ()))[:30], remarks.get("passed_over", {})
+    unknown = f" These labels were not understood: {' '.join(labels)}." if labels else ""
+    why = f" Passed over: {'; '.join(f'{count} {reason}' for reason, count in passed.items())}." if passed else ""
     return InputError(
         f"{where}: no tokens were found. Pre-aspiration is sought between a vowel or sonorant and a voiceless "
-        f"consonant, and VOT in a stop before a vowel.{unknown} Check the tier ({option('tier')}), the label set "
-        f"({option('labels')}), the target consonants ({option('consonants')}) and any filters."
+        f"consonant, and VOT in a stop before a vowel.{why}{unknown} Check the tier ({option('tier')} or "
+        f"{option('windows')}), the label set ({option('labels')}), the target consonants ({option('consonants')}) "
+        "and any filters."
     )

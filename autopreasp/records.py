@@ -293,3 +293,5 @@ class Selection:
     stress: tuple[str, ...] = ()
     position: tuple[str, ...] = ()
     between: tuple[float, float] | None = None
+    word_tier: str | None = None
+    channel: int | None = None  # counted from 1

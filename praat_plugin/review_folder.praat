@@ -13,7 +13,13 @@ file = 0
 while file < object [files].nrow and not stopped
     file += 1
     textGrid = Read from file: object$ [files, file, "textgrid"]
-    if object$ [files, file, "long"] = "True"
+    if object$ [files, file, "decode"] = "True"
+        @newJob: "decode"
+        @setting: "audio", object$ [files, file, "audio"]
+        @runJob
+        sound = newSound
+        Shift times to: "start time", object [files, file, "start"]
+    elsif object$ [files, file, "long"] = "True"
         sound = Open long sound file: object$ [files, file, "audio"]
     else
         sound = Read from file: object$ [files, file, "audio"]

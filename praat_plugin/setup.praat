@@ -5,20 +5,20 @@
 @addCommands: "LongSound"
 
 procedure addCommands: .class$
-    Add action command: .class$, 1, "TextGrid", 1, "", 0, "Measure pre-aspiration...", "", 0, "preaspiration.praat"
-    Add action command: .class$, 1, "TextGrid", 1, "", 0, "Measure VOT...", "", 0, "vot.praat"
+    Add action command: .class$, 1, "TextGrid", 1, "", 0, "Measure pre-aspiration...", "", 0, "measure_preaspiration.praat"
+    Add action command: .class$, 1, "TextGrid", 1, "", 0, "Measure VOT...", "", 0, "measure_vot.praat"
     Add action command: .class$, 1, "TextGrid", 1, "", 0, "Review doubtful tokens...", "", 0, "review.praat"
-    Add action command: .class$, 1, "", 0, "", 0, "Measure pre-aspiration...", "", 0, "preaspiration.praat"
-    Add action command: .class$, 1, "", 0, "", 0, "Measure VOT...", "", 0, "vot.praat"
+    Add action command: .class$, 1, "", 0, "", 0, "Measure pre-aspiration...", "", 0, "measure_preaspiration.praat"
+    Add action command: .class$, 1, "", 0, "", 0, "Measure VOT...", "", 0, "measure_vot.praat"
 endproc
 
 Add action command: "TextGrid", 1, "", 0, "", 0, "To Table (autopreasp)", "", 0, "table.praat"
 
-Add menu command: "TextGridEditor", "Tier", "Measure pre-aspiration...", "", 0, "preaspiration_selection.praat"
-Add menu command: "TextGridEditor", "Tier", "Measure VOT...", "", 0, "vot_selection.praat"
+Add menu command: "TextGridEditor", "Tier", "Measure pre-aspiration...", "", 0, "measure_preaspiration_selection.praat"
+Add menu command: "TextGridEditor", "Tier", "Measure VOT...", "", 0, "measure_vot_selection.praat"
 
 Add menu command: "Objects", "New", "autopreasp (whole folder)", "", 0, ""
-Add menu command: "Objects", "New", "Measure pre-aspiration...", "autopreasp (whole folder)", 1, "preaspiration_folder.praat"
-Add menu command: "Objects", "New", "Measure VOT...", "Measure pre-aspiration...", 1, "vot_folder.praat"
+Add menu command: "Objects", "New", "Measure pre-aspiration...", "autopreasp (whole folder)", 1, "measure_preaspiration_folder.praat"
+Add menu command: "Objects", "New", "Measure VOT...", "Measure pre-aspiration...", 1, "measure_vot_folder.praat"
 Add menu command: "Objects", "New", "Review doubtful tokens...", "Measure VOT...", 1, "review_folder.praat"
 Add menu command: "Objects", "New", "Rebuild table and report...", "Review doubtful tokens...", 1, "report_folder.praat"

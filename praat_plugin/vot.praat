@@ -1,3 +1,4 @@
+# For scripts: the short form, for recordings that have their phones.
 form Measure VOT
 include lib/fields.praat
 endform

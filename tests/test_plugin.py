@@ -60,8 +60,9 @@ def test_folders_of_praat_6_and_7(platform, folders):
 
 
 def test_every_command_has_its_script():
+    short = {f"{measure}{kind}.praat" for measure in ("preaspiration", "vot") for kind in ("", "_folder")}
     scripts = set(re.findall(r'"(\w+\.praat)"', (ROOT / "praat_plugin" / "setup.praat").read_text()))
-    assert scripts | {"setup.praat"} == {path.name for path in (ROOT / "praat_plugin").glob("*.praat")}
+    assert scripts | short | {"setup.praat"} == {path.name for path in (ROOT / "praat_plugin").glob("*.praat")}
 
 
 @pytest.mark.parametrize("opening", [OPEN, OPEN.replace("Read from file", "Open long sound file", 1)])

@@ -18,11 +18,13 @@ from autopreasp.io.inputs import Paths, Source, SpeakerRule, StrPath, as_paths, 
 from autopreasp.io.sound import Recording
 from autopreasp.io.speakers import Listed, read_speakers, speaker_key
 from autopreasp.measuring import detection, pipeline
+from autopreasp.measuring.channels import speaker_channels
 from autopreasp.measuring.loading import load
 from autopreasp.measuring.options import Names, Options
 from autopreasp.measuring.progress import Progress
 from autopreasp.records import Grid, Interval, Measurement, Selection, Token
-from autopreasp.tokens.find import label_set_of, speakers_in
+from autopreasp.tokens.choice import label_set_of
+from autopreasp.tokens.find import speakers_in
 from autopreasp.tokens.label_files import label_sets
 
 TABLE = "speakers.csv"
@@ -170,9 +172,9 @@ def _read(
     selection = options.selection
     with load(source.audio, source.textgrid, options, source.transcript) as loaded:
         recording, grid, tokens = loaded.recording, loaded.grid, pipeline.tokens_of(loaded, selection).tokens
-        channels = detection.speaker_channels(recording, tokens)
+        channels = speaker_channels(recording, tokens)
         tokens = [token for token in tokens if _is_wanted(token, selection, all_stops)]
-        measurements = [each.measurements[0] for each in detection.detect(recording, tokens, detector)]
+        measurements = [each.measurements[0] for each in detection.detect(recording, tokens, detector, channels)]
         sounds = list(_sounds(grid, selection))
         for tier_name, phones, vowels in sounds:
             speaker, channel = who(tier_name, len(sounds) == 1), channels.get(tier_name)
@@ -192,7 +194,9 @@ def _is_wanted(token: Token, selection: Selection, all_stops: bool) -> bool:
         return False
     if all_stops:
         return True
-    voiced = any(known(token.phone.label).kind == "voiced_stops" for known in label_sets(selection.labels))
+    voiced = any(
+        known(token.phone.label).kind == "voiced_stops" for known in label_sets(selection.labels) if known.is_common
+    )
     unstressed = token.stress_after == "0" or (not token.stress_after and _word(token) in _UNSTRESSED)
     # What the user names is taken, whatever its voicing or stress.
     return bool(
@@ -207,7 +211,7 @@ def _sounds(grid: Grid, selection: Selection) -> Iterator[tuple[str, list[Interv
     """Each speaker's name on the tiers, their phones, and the vowels among those."""
     sets = label_sets(selection.labels)
     for speaker in speakers_in(grid, selection, sets):
-        label_set = label_set_of(speaker, selection, sets)
+        label_set = label_set_of(speaker.phones, sets)
         phones = [each for each in speaker.phones.labelled if label_set(each.label).kind != "silence"]
         yield speaker.name, phones, [phone for phone in phones if label_set(phone.label).kind == "vowels"]
 

@@ -23,7 +23,7 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            with worded(Wording("--{}", "-", {"start": "--from"})):
+            with worded(Wording("--{}", "-", {"start": "--from", "transcript": "in Praat or Python"})):
                 return super().invoke(ctx)
         except AutopreaspError as error:
             raise click.ClickException(str(error)) from error

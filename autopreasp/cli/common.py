@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 import click
 
-from autopreasp.errors import printable
+from autopreasp.errors import each_cause_once, printable
 from autopreasp.measuring.progress import Progress
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -24,7 +24,7 @@ def together(*options: Decorator) -> Decorator:
 
 tier_option = click.option("--tier", help="The phone tier's name or number.  [default: found from the TextGrid]")
 labels_option = click.option(
-    "--labels", metavar="SET", help="arpabet, ipa, sampa, or your own TOML file.  [default: found]"
+    "--labels", metavar="SET", help="arpabet, ipa, sampa, disc, pinyin, korean, or a TOML file.  [default: found]"
 )
 textgrids_option = click.option("--textgrids", metavar="DIR", help="A parallel folder that holds the TextGrids.")
 token_options = together(
@@ -32,9 +32,16 @@ token_options = together(
         "--measure", default="preaspiration", show_default=True, help="preaspiration, vot, or preaspiration,vot."
     ),
     tier_option,
+    click.option("--word-tier", metavar="TIER", help="The tier of words or text.  [default: found from the TextGrid]"),
     click.option("--windows", metavar="TIER", help="Instead of phones: search each labelled interval of TIER."),
     click.option("--consonants", metavar="P,T,K", help="The target labels.  [default: from the label set]"),
     labels_option,
+    click.option(
+        "--channel",
+        type=click.IntRange(min=1),
+        metavar="N",
+        help="The channel.  [default: the one that fits the phones]",
+    ),
 )
 folder_options = together(
     textgrids_option,
@@ -79,7 +86,7 @@ def finish(summary: HasFailures) -> None:
 
 def report_and_exit(report: str, failures: Mapping[str, str]) -> None:
     """Print each failure and the closing report, and exit with 1 if anything failed."""
-    for message in failures.values():
+    for message in each_cause_once(failures):
         click.echo(f"Error: {message}", err=True)
     click.echo(printable(report))
     if failures:

@@ -15,6 +15,9 @@ from autopreasp.cli.common import finish, folder_options, progress_bar, token_op
 @click.option("--words", metavar="A,B", help="Only these words.")
 @click.option("--stress", metavar="0,1,2", help="Only beside vowels with this stress.")
 @click.option("--position", metavar="WHERE", help="Only initial, medial or final consonants.")
+@click.option(
+    "--language", metavar="CODE", help="With no phone tier, align the text: is, gd, sv..., ipa, or a spelling table."
+)
 @click.option("--scan", is_flag=True, help="Find the stops in the sound itself, in any language.")
 @click.option("--asr", is_flag=True, help="Where there is no TextGrid, recognise English or align its .txt transcript.")
 @folder_options
@@ -23,7 +26,8 @@ from autopreasp.cli.common import finish, folder_options, progress_bar, token_op
 def command(inputs: tuple[str, ...], out: str | None, scheduler: str | None, **options: Any) -> None:
     """Measure recordings or folders of them.
 
-    Each recording is paired with the TextGrid of the same name. Running again resumes, and keeps corrections.
+    Each recording is paired with the TextGrid or .txt file of the same name. Running again resumes, and keeps
+    corrections.
     """
     from autopreasp.study.batch import measure_files
     from autopreasp.study.workers import dask_cluster

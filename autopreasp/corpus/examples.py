@@ -9,7 +9,8 @@ from autopreasp.corpus.files import LabelledFile, read_folder
 from autopreasp.corpus.notes import Notes, place
 from autopreasp.corpus.options import Labelling
 from autopreasp.io.inputs import Paths
-from autopreasp.measuring.detection import LONGEST_WINDOW, speaker_channels
+from autopreasp.measuring.channels import speaker_channels
+from autopreasp.measuring.detection import LONGEST_WINDOW
 from autopreasp.measuring.progress import Progress
 from autopreasp.records import Example
 
@@ -30,7 +31,9 @@ def load_examples(inputs: Paths, labelling: Labelling, progress: Progress | None
         examples = []
         with file.load() as loaded:
             recording = loaded.recording
-            channels = speaker_channels(recording, file.labels.tokens or [truth.token for truth in file.labels.truths])
+            channels = speaker_channels(
+                recording, file.labels.tokens or [truth.token for truth in file.labels.truths], file.selection.channel
+            )
             for truth in file.labels.truths:
                 start, end, _ = truth.token.phone
                 end = min(end, start + LONGEST_WINDOW + 1)  # longer ones are never measured

@@ -103,7 +103,11 @@ def _selection(asked: Selection, entry: Entry | None) -> Selection:
     if asked.tier is None and asked.windows is None:
         asked = replace(asked, tier=earlier.tier, windows=earlier.windows)
     return replace(
-        asked, consonants=asked.consonants or tuple(earlier.consonants), labels=asked.labels or earlier.labels
+        asked,
+        consonants=asked.consonants or tuple(earlier.consonants),
+        labels=asked.labels or earlier.labels,
+        word_tier=asked.word_tier or earlier.word_tier,
+        channel=asked.channel or earlier.channel,
     )
 
 

@@ -11,7 +11,7 @@ from autopreasp.measuring.options import Names, Options, split_names
 from autopreasp.records import Selection
 from autopreasp.tiers.manual import Annotation, plain
 
-_TOKEN_CHOICES = ("measure", "tier", "windows", "consonants", "labels")
+_TOKEN_CHOICES = ("measure", "tier", "windows", "consonants", "labels", "word_tier", "channel")
 _LABEL_CHOICES = {
     "pre_label": "preaspiration",
     "breathy_label": "breathy",
@@ -40,6 +40,8 @@ class LabelChoices(TypedDict, total=False):
     windows: str | int | None
     consonants: Names
     labels: StrPath | None
+    word_tier: str | int | None
+    channel: int | None
     textgrids: StrPath | None
     speakers: SpeakerRule
 

@@ -10,6 +10,7 @@ from autopreasp.tiers.layers import split_grid
 from autopreasp.tiers.manual import Annotation, plain, read_manual
 from autopreasp.tiers.markings import Memory, read_markings
 from autopreasp.tiers.matching import match
+from autopreasp.tiers.points import as_intervals
 from autopreasp.tiers.runs import Run, find_runs
 from autopreasp.tokens.find import find_tokens
 from autopreasp.tokens.label_files import label_sets
@@ -57,8 +58,9 @@ def has_tier(grid: Grid, name: str) -> bool:
 
 def manual_tiers(grid: Grid, name: str) -> dict[str, Tier]:
     """By speaker, as in `Anna - manual`; a tier for everyone is under the empty name."""
-    own = [tier for tier in grid.tiers if not tier.points and plain(tier.name).endswith(f" - {plain(name)}")]
-    return {tier.name.rpartition(" - ")[0].strip(): tier for tier in own or [named_tier(grid, name)]}
+    own = [tier for tier in grid.tiers if plain(tier.name).endswith(f" - {plain(name)}")]
+    tiers = own or [named_tier(grid, name, points=True)]
+    return {tier.name.rpartition(" - ")[0].strip(): as_intervals(grid, tier) if tier.points else tier for tier in tiers}
 
 
 def manual_labels(grid: Grid, selection: Selection, annotation: Annotation) -> Labels:

@@ -16,6 +16,7 @@ from autopreasp.evaluation.result import Evaluation
 from autopreasp.io.inputs import Paths, StrPath
 from autopreasp.io.models import read_model
 from autopreasp.measuring import detection
+from autopreasp.measuring.channels import speaker_channels
 from autopreasp.measuring.options import Options
 from autopreasp.measuring.pipeline import checked_model
 from autopreasp.measuring.progress import Progress, stage
@@ -33,7 +34,8 @@ def of_model(inputs: Paths, labelling: Labelling, model: StrPath, progress: Prog
 
     def measure(file: LabelledFile) -> list[Measurement]:
         with file.load() as loaded:
-            found = detection.detect(loaded.recording, file.labels.tokens, detector)
+            channels = speaker_channels(loaded.recording, file.labels.tokens, file.selection.channel)
+            found = detection.detect(loaded.recording, file.labels.tokens, detector, channels)
         measurements = [measurement for consonant in found for measurement in consonant.measurements]
         markings = annotate(loaded.grid, Earlier({}, Memory()), measurements, file.selection, Phones)[1]
         return [marking.measurement for marking in markings]

@@ -7,7 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from autopreasp.io.sound import Recording
-from autopreasp.measuring.detection import speaker_channels
+from autopreasp.measuring.channels import speaker_channels
 from autopreasp.records import Audio, Measurement
 from autopreasp.tiers.layers import spans_of
 
@@ -28,9 +28,11 @@ def view_of(measurement: Measurement) -> tuple[float, float]:
     return start - 0.12, min(max(interval.end for interval in intervals), start + 2) + 0.1
 
 
-def excerpt(recording: Recording, measurement: Measurement, everyone: Sequence[Measurement]) -> Audio:
+def excerpt(
+    recording: Recording, measurement: Measurement, everyone: Sequence[Measurement], channel: int | None = None
+) -> Audio:
     """The sound around a token, from the channel that its speaker was measured on."""
-    channels = speaker_channels(recording, [other.token for other in everyone])
+    channels = speaker_channels(recording, [other.token for other in everyone], channel)
     return recording.read(*view_of(measurement), RATE, channels[measurement.token.speaker])
 
 

@@ -14,6 +14,7 @@ class Exchange:
     def __init__(self, job: Path) -> None:
         self.job = job
         self.textgrid = job.with_suffix(".new.TextGrid")
+        self.sound = job.with_suffix(".new.wav")
         self.status = job.with_suffix(".status")
         self.replaces_table = False  # whether the Table that is sent is a newer form of the one that was received
 

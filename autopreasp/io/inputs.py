@@ -9,7 +9,11 @@ from typing import Literal, NamedTuple, get_args
 
 from autopreasp.errors import InputError, printable
 
-SUFFIXES = (".wav", ".flac", ".aiff", ".aif", ".aifc", ".sph", ".nist", ".au", ".caf", ".w64", ".ogg", ".opus", ".mp3")
+CONTAINERS = (".m4a", ".aac", ".mp4", ".mov", ".3gp", ".amr", ".wma", ".webm", ".mkv")
+SUFFIXES = (
+    *(".wav", ".flac", ".aiff", ".aif", ".aifc", ".sph", ".nist", ".au", ".caf", ".w64", ".ogg", ".opus", ".mp3"),
+    *CONTAINERS,
+)
 
 StrPath = str | os.PathLike[str]
 Paths = StrPath | Iterable[StrPath]
@@ -109,7 +113,9 @@ def find_sources(inputs: Paths, textgrids: StrPath | None = None) -> list[Source
         ]
         found = (siblings.find(place, stem, ".TextGrid") for stem in own for place in places)
         textgrid = next(filter(None, found), None)
-        transcript = None if textgrid else siblings.find(audio.parent, audio.stem, ".txt", ".lab")
+        transcript = next(
+            filter(None, (siblings.find(p, audio.stem, ".txt", ".lab") for p in (audio.parent, *places))), None
+        )
         sources.append(Source(audio, "/".join(parts), textgrid, transcript))
     return sources
 

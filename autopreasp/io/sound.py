@@ -14,12 +14,14 @@ from numpy.typing import ArrayLike, NDArray
 from parselmouth.praat import call
 
 from autopreasp.errors import InputError
+from autopreasp.io.containers import decoded, needs_decoding
 from autopreasp.io.inputs import checked_file
 from autopreasp.io.praat import first_line
 from autopreasp.records import Audio
 
 LOWEST_RATE = 4000
 MOST_CHANNELS = 64
+_OFFSET_BLOCK = 0.02  # seconds
 _READ_WHOLE = 1 << 20  # samples; in a short file, jumping about costs more than it saves
 _RESAMPLING_MARGIN = 0.01  # seconds; a resampler rings at the edges of what it is given
 _MOST_MP3_DELAY, _MP3_WARM_UP = 4000, 12_000  # frames
@@ -51,10 +53,8 @@ class Recording:
     def frame_at(self, time: float) -> int:
         return min(max(round((time - self.start) * self.rate), 0), self.length)
 
-    def power(self, start: float, end: float) -> NDArray[np.float32]:
-        """Each channel's power between two times."""
-        first, last = self.frame_at(start), self.frame_at(end)
-        return _power(self.frames(first, last)) if last > first else np.zeros(self.channels, np.float32)
+    def only(self, channel: int) -> "Recording":
+        return replace(self, channels=1, frames=lambda first, last: self.frames(first, last)[:, channel : channel + 1])
 
     def read(self, start: float, end: float, rate: int, channel: int | None = None) -> Audio:
         """One channel between two times, as far as the recording goes.
@@ -66,12 +66,20 @@ class Recording:
         frames = self.frames(first, last) if last > first else np.zeros((0, 1), np.float32)
         if channel is None or not len(frames):
             channel = int(_power(frames).argmax()) if frames.shape[1] > 1 else 0
-        samples = np.ascontiguousarray(frames[:, channel])
+        samples = _centred(frames[:, channel if len(frames) else 0], self.rate)
         if margin:
             import soxr
 
             samples = soxr.resample(samples, self.rate, rate)
         return Audio(samples, rate, self.start + first / self.rate).between(start, end)
+
+
+def _centred(samples: NDArray[np.float32], rate: float) -> NDArray[np.float32]:
+    """Without a recorder's constant offset. That shows best in short blocks, most of whose means lie on it."""
+    size = round(_OFFSET_BLOCK * rate)
+    means = samples[: len(samples) // size * size].reshape(-1, size).mean(axis=1)
+    means = np.sort(means[np.isfinite(means)])
+    return samples - (means[len(means) // 2] if len(means) else np.float32(0))
 
 
 def _power(frames: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -86,9 +94,11 @@ def open_recording(path: Path) -> Iterator[Recording]:
             if path.suffix.lower() == ".sound":
                 recording = from_parselmouth(parselmouth.read(str(path)), str(path))
             else:
-                file = files.enter_context(soundfile.SoundFile(path))
+                whole = files.enter_context(decoded(path)) if needs_decoding(path) else path
+                file = files.enter_context(soundfile.SoundFile(whole))
+                is_mp3 = file.format == "MP3" or (whole != path and path.suffix.lower() == ".mp3")
                 recording = _from_soundfile(file, path)
-                recording = _on_praats_clock(recording, path) if file.format == "MP3" else recording
+                recording = _on_praats_clock(recording, path) if is_mp3 else recording
         yield recording
 
 

@@ -1,26 +1,63 @@
 """Running a detector over a recording: which stretches to read, from which channel, and what no model may measure."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from autopreasp.detectors import Detector, Scanner
 from autopreasp.io.sound import Recording
-from autopreasp.records import Audio, Consonant, Measure, Measurement, Token
+from autopreasp.measuring.channels import speaker_channels
+from autopreasp.records import Audio, Consonant, Interval, Measure, Measurement, Token
 
 LONGEST_WINDOW = 5.0  # seconds
 _LONGEST_STRETCH = 4.0  # seconds; neighbours share one read and one pass of the network, up to what fits the cache
 _EDGE = 0.002  # seconds; a landmark this near the recording's edge may really lie beyond it
+_WINDOW_MARGIN, _TIGHT, _LONGEST_TIGHT_WINDOW = 0.04, 0.02, 0.3  # seconds
 _SCAN_STEP, _SCAN_OVERLAP = 10.0, 0.6
-_CHANNEL_SAMPLE = 40  # tokens of each speaker
 
 
-def detect(recording: Recording, tokens: Sequence[Token], detector: Detector) -> list[Consonant]:
+def detect(
+    recording: Recording, tokens: Sequence[Token], detector: Detector, channels: Mapping[str, int] | None = None
+) -> list[Consonant]:
     """One record for each token, in order."""
+    channels = channels or speaker_channels(recording, tokens)
+    consonants = _detect(recording, tokens, detector, channels)
+    # People also draw a window just round what they hear, which leaves no room to find its edges.
+    tight = [index for index, each in enumerate(consonants) if each.token.is_window and _may_be_tight(each)]
+    wider = [replace(tokens[index], phone=_widened(tokens[index].phone)) for index in tight]
+    for index, again in zip(tight, _detect(recording, wider, detector, channels), strict=True):
+        first = consonants[index]
+        better = {m.measure: m.finding for m in again.measurements if _fills(m, first.token.phone)}
+        kept = {m: finding for m, finding in first.findings.items() if m not in better}
+        if better and all(finding.status == "unmeasurable" for finding in kept.values()):
+            consonants[index] = Consonant(first.token, again.landmarks, {**first.findings, **better})
+    return consonants
+
+
+def _may_be_tight(consonant: Consonant) -> bool:
+    window = consonant.token.phone
+    return window.end - window.start < _LONGEST_TIGHT_WINDOW
+
+
+def _widened(window: Interval) -> Interval:
+    return window._replace(start=window.start - _WINDOW_MARGIN, end=window.end + _WINDOW_MARGIN)
+
+
+def _fills(measurement: Measurement, window: Interval) -> bool:
+    """Whether it is what the window was drawn round: each of its ends lies near one of the window's."""
+    if measurement.status != "present" or measurement.start is None or measurement.end is None:
+        return False
+    first, last = sorted((measurement.start, measurement.end))
+    return max(abs(first - window.start), abs(last - window.end)) < _TIGHT
+
+
+def _detect(
+    recording: Recording, tokens: Sequence[Token], detector: Detector, channels: Mapping[str, int]
+) -> list[Consonant]:
     results = {token: Consonant.unmeasurable(token, why) for token in tokens if (why := _unusable(token, recording))}
     usable = [token for token in tokens if token not in results]
-    for speaker, channel in speaker_channels(recording, usable).items():
+    for speaker, channel in channels.items():
         for start, end, group in _stretches([token for token in usable if token.speaker == speaker], detector):
             audio = recording.read(start, end, detector.rate, channel)
             results |= {token: Consonant.unmeasurable(token, why) for token in group if (why := _unheard(token, audio))}
@@ -32,41 +69,23 @@ def detect(recording: Recording, tokens: Sequence[Token], detector: Detector) ->
 
 
 def scan(
-    recording: Recording, scanner: Scanner, measures: Sequence[Measure], between: tuple[float, float] | None
+    recording: Recording,
+    scanner: Scanner,
+    measures: Sequence[Measure],
+    between: tuple[float, float] | None,
+    channel: int | None,
 ) -> list[Token]:
     first, last = between or (recording.start, recording.end)
     first, last = max(first, recording.start), min(last, recording.end)
     tokens: list[Token] = []
     for start in np.arange(first, last, _SCAN_STEP).tolist():
         end = min(start + _SCAN_STEP, last)
-        audio = recording.read(start - _SCAN_OVERLAP, end + _SCAN_OVERLAP, scanner.rate)
+        audio = recording.read(start - _SCAN_OVERLAP, end + _SCAN_OVERLAP, scanner.rate, channel)
         reached = tokens[-1].phone.end if tokens else -np.inf
         found = scanner.scan(_finite(audio), measures)
         # Two steps can place one stop a little differently, so each looks slightly past its own part.
         tokens += [t for t in found if t.phone.start >= reached and max(start - 0.1, first) <= t.phone.middle < end]
     return tokens
-
-
-def speaker_channels(recording: Recording, tokens: Sequence[Token]) -> dict[str, int | None]:
-    """Each speaker's own channel: one that is much louder while they speak than while anyone else does."""
-    channels: dict[str, int | None] = dict.fromkeys(token.speaker for token in tokens)
-    if recording.channels == 1 or len(channels) < 2:
-        return channels
-    rows = []
-    for speaker in channels:
-        own = [token.phone for token in tokens if token.speaker == speaker]
-        sample = own[:: -(-len(own) // _CHANNEL_SAMPLE)]
-        rows.append(np.median([recording.power(phone.start - 0.1, phone.end + 0.1) for phone in sample], axis=0))
-    powers = np.array(rows)
-    for index, speaker in enumerate(channels):
-        advantage = powers[index] / (np.delete(powers, index, axis=0).max(axis=0) + 1e-12)
-        # The ratio between channels cancels both the speakers' loudness and the channels' gains.
-        if (
-            advantage.max() > max(1, 2 * advantage.min())
-            and powers[index, advantage.argmax()] > 1e-3 * powers[index].max()
-        ):
-            channels[speaker] = int(advantage.argmax())
-    return channels
 
 
 def _stretches(tokens: Sequence[Token], detector: Detector) -> Iterator[tuple[float, float, list[Token]]]:

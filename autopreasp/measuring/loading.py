@@ -7,13 +7,14 @@ from pathlib import Path
 
 from autopreasp.errors import InputError, option
 from autopreasp.io.sound import Recording, open_recording
-from autopreasp.io.text import read_text
 from autopreasp.io.textgrid import read_textgrid
+from autopreasp.measuring.aligning import with_aligned_tiers
 from autopreasp.measuring.options import Options
 from autopreasp.records import Grid, Selection
 from autopreasp.tiers.layers import Layers, split_grid
+from autopreasp.tokens.label_files import label_sets
+from autopreasp.tokens.tiers import NoPhoneTierError, find_speakers
 
-LARGEST_TRANSCRIPT_MB = 20  # about 300 hours of speech
 _SAME_LENGTH = 0.002  # seconds
 _LONGEST_OVERHANG, _OVERHANG_OF_A_CLIP = 1.0, 0.1  # seconds of TextGrid past the sound; a clip may add half its length
 _AS_IT_IS = Options(Selection())
@@ -36,15 +37,32 @@ def load(
     *,
     origin: str = "The TextGrid",
 ) -> Iterator[Loaded]:
-    """Where there is no TextGrid, `options` say how to make the tiers."""
+    """Where there is no phone tier, `options` say whether to make one."""
     with open_recording(audio) if isinstance(audio, Path) else nullcontext(audio) as recording:
         if textgrid is None:
-            origin, whole = recording.name, _grid_from_sound(recording, options, transcript)
+            _refuse_bare(recording, options, transcript)
+            origin, whole = recording.name, Grid(recording.start, recording.end)
         elif isinstance(textgrid, Path):
             origin, whole = str(textgrid), read_textgrid(textgrid)
         else:
             whole = textgrid
-        yield Loaded(_on_grid(recording, whole, origin, options.selection.between), *split_grid(whole), origin)
+        recording, (grid, layers) = _on_grid(recording, whole, origin, options.selection.between), split_grid(whole)
+        if (options.asr and textgrid is None) or (
+            options.language is not None and _lacks_phones(grid, options.selection)
+        ):
+            grid = with_aligned_tiers(recording, grid, transcript, options, origin)
+            origin = recording.name
+        yield Loaded(recording, grid, layers, origin)
+
+
+def _lacks_phones(grid: Grid, selection: Selection) -> bool:
+    if selection.tier is not None or selection.windows is not None:
+        return False
+    try:
+        find_speakers(grid, label_sets(selection.labels), selection.word_tier)
+    except InputError as error:  # any other is raised again when the tokens are sought
+        return isinstance(error, NoPhoneTierError)
+    return False
 
 
 def _on_grid(recording: Recording, grid: Grid, origin: str, between: tuple[float, float] | None) -> Recording:
@@ -63,17 +81,15 @@ def _on_grid(recording: Recording, grid: Grid, origin: str, between: tuple[float
     return recording
 
 
-def _grid_from_sound(recording: Recording, options: Options, transcript: Path | str | None) -> Grid:
-    if options.asr:
-        from autopreasp.align.recognition import transcribe
-
-        text = (
-            read_text(transcript, "transcript", LARGEST_TRANSCRIPT_MB) if isinstance(transcript, Path) else transcript
+def _refuse_bare(recording: Recording, options: Options, transcript: Path | str | None) -> None:
+    if options.scan or options.asr or options.language is not None:
+        return
+    if transcript:
+        raise InputError(
+            f"{recording.name} has no TextGrid. To have its text aligned, name the language ({option('language')})."
         )
-        return transcribe(recording, text)
-    if options.scan:
-        return Grid(recording.start, recording.end)
     raise InputError(
-        f"{recording.name} has no TextGrid. Put one with the same name beside it. Without one, use {option('scan')} "
-        f"to find the stops in the sound, or {option('asr')} for English."
+        f"{recording.name} has no TextGrid. Put one with the same name beside it, or its text in a .txt file "
+        f"({option('language')}). With neither, use {option('scan')} to find the stops in the sound, or "
+        f"{option('asr')} for English."
     )

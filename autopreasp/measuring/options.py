@@ -29,6 +29,9 @@ class Choices(TypedDict, total=False):
     between: tuple[float, float] | None
     scan: bool
     asr: bool
+    language: str | os.PathLike[str] | None
+    word_tier: str | int | None
+    channel: int | None
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,7 @@ class Options:
     model: str | os.PathLike[str] = "default"
     scan: bool = False
     asr: bool = False
+    language: str | None = None
 
     @classmethod
     def of(cls, **choices: Unpack[Choices]) -> "Options":
@@ -54,26 +58,34 @@ class Options:
             stress=_among("stress", split_names(choices.get("stress")), ("0", "1", "2")),
             position=_among("position", split_names(choices.get("position")), ("initial", "medial", "final")),
             between=choices.get("between"),
+            word_tier=_text(choices.get("word_tier")),
+            channel=_channel(choices.get("channel")),
         )
-        options = cls(selection, choices.get("model", "default"), choices.get("scan", False), choices.get("asr", False))
+        options = cls(
+            selection,
+            choices.get("model", "default"),
+            choices.get("scan", False),
+            choices.get("asr", False),
+            _text(choices.get("language")),
+        )
+        if options.language is not None and (options.scan or options.asr):
+            raise InputError(f"Choose only one of {option('language')}, {option('scan')} and {option('asr')}.")
         if sum((selection.tier is not None, selection.windows is not None, options.scan)) > 1:
             raise InputError(
                 f"Choose only one of a phone tier ({option('tier')}), search windows ({option('windows')}) and "
                 f"{option('scan')}."
             )
-        if options.scan and (
-            options.asr or selection.consonants or selection.words or selection.stress or selection.position
-        ):
+        if options.scan and (options.asr or selection.consonants or selection.stress or selection.position):
             raise InputError(
-                f"{option('scan')} knows no words or phones, so it cannot be combined with {option('asr')} or with "
-                f"filters."
+                f"{option('scan')} knows no phones, so it cannot be combined with {option('asr')} or with filters on "
+                f"them."
             )
         return options
 
     @property
     def files(self) -> list[str]:
         """The user's own files that the options name, apart from the model."""
-        return [choice for choice in (self.selection.labels,) if choice and Path(choice).is_file()]
+        return [choice for choice in (self.selection.labels, self.language) if choice and Path(choice).is_file()]
 
     def portable(self) -> "Options":
         """With absolute paths, as a worker or a later export may have another working folder."""
@@ -82,7 +94,12 @@ class Options:
             return str(as_paths(choice)[0]) if choice and choice in self.files else choice
 
         model = self.model if isinstance(self.model, str) and self.model in DETECTORS else as_paths(self.model)[0]
-        return replace(self, selection=replace(self.selection, labels=absolute(self.selection.labels)), model=model)
+        return replace(
+            self,
+            selection=replace(self.selection, labels=absolute(self.selection.labels)),
+            model=model,
+            language=absolute(self.language),
+        )
 
 
 def split_names(names: Any) -> tuple[str, ...]:
@@ -92,6 +109,12 @@ def split_names(names: Any) -> tuple[str, ...]:
 
 def _text(value: object) -> str | None:
     return None if value is None else str(value)
+
+
+def _channel(value: object) -> int | None:
+    if value is not None and not (str(value).strip().isdecimal() and int(str(value)) > 0):
+        raise InputError(f"{value!r} is not a channel. Give its number, counted from 1 ({option('channel')}).")
+    return None if value is None else int(str(value))
 
 
 def _among(option: str, values: tuple[str, ...], allowed: tuple[str, ...]) -> tuple[str, ...]:

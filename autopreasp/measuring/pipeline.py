@@ -1,6 +1,5 @@
 """The one pipeline: from a loaded recording to its measurements and the tiers that show them."""
 
-from collections import Counter
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -11,6 +10,9 @@ from autopreasp.detectors import Scanner
 from autopreasp.detectors.registry import LoadedModel, load_model
 from autopreasp.errors import InputError, in_file, option, require_extra
 from autopreasp.measuring import detection
+from autopreasp.measuring.aligning import aligner_for, unaligned_counts
+from autopreasp.measuring.channels import channel_index, speaker_channels
+from autopreasp.measuring.fit import refuse_misfit
 from autopreasp.measuring.loading import Loaded
 from autopreasp.measuring.options import Options
 from autopreasp.measuring.tally import Remarks
@@ -18,8 +20,9 @@ from autopreasp.records import Grid, Selection
 from autopreasp.tiers.layers import Layers, problems
 from autopreasp.tiers.markings import Marking, Memory
 from autopreasp.tiers.merge import Earlier, Phones, annotate, standing
-from autopreasp.tokens.find import Found, find_consonants, find_tokens
+from autopreasp.tokens.find import Found, filtered, find_consonants, find_tokens, word_at
 from autopreasp.tokens.label_files import label_sets
+from autopreasp.tokens.tiers import word_tiers
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,8 @@ def ready_for_files(options: Options) -> LoadedModel:
     """The model, after refusing once whatever would otherwise fail for every file of a folder."""
     model = checked_model(options)
     label_sets(options.selection.labels)
+    if options.language is not None:
+        aligner_for(options)
     if options.asr:
         require_extra("pocketsphinx", "asr", f"Speech recognition ({option('asr')})")
     return model
@@ -66,13 +71,13 @@ def run(
     """`memory` holds the records behind `loaded.layers`, and `moved` says that their phones have changed since."""
     selection, detector, grid = options.selection, model.detector, loaded.grid
     with one_thread():
-        if options.scan:
-            assert isinstance(detector, Scanner)
-            between = selection.between or (grid.start, grid.end)
-            found = Found(detection.scan(loaded.recording, detector, selection.measures, between), Counter())
-        else:
-            found = tokens_of(loaded, selection)
-        consonants = detection.detect(loaded.recording, found.tokens, detector)
+        found = _scanned(loaded, options, model) if options.scan else tokens_of(loaded, selection)
+        channels = speaker_channels(loaded.recording, found.tokens, selection.channel)
+        with in_file(loaded.origin):
+            for speaker in channels.keys() & found.sounds.keys():
+                tier, sounds = found.sounds[speaker]
+                refuse_misfit(loaded.recording, sounds, channels[speaker], tier)
+        consonants = detection.detect(loaded.recording, found.tokens, detector, channels)
     signed = (
         replace(each, findings={m: finding._replace(model=model.version) for m, finding in each.findings.items()})
         for each in consonants
@@ -82,7 +87,25 @@ def run(
     earlier = Earlier(memory.mended(loaded.layers, also_lost=True), memory, moved)
     annotated, markings = annotate(grid, earlier, measurements, selection, partial(_phones, grid, selection))
     unreadable = problems({key: layer for key, layer in earlier.layers.items() if not layer.missing})
-    return Outcome(annotated, markings, {"unknown_labels": found.unknown_labels}, len(found.tokens), unreadable)
+    remarks = {
+        "unknown_labels": found.unknown_labels,
+        "passed_over": found.passed_over,
+        "unaligned": unaligned_counts(grid),
+    }
+    return Outcome(annotated, markings, remarks, len(found.tokens), unreadable)
+
+
+def _scanned(loaded: Loaded, options: Options, model: LoadedModel) -> Found:
+    selection, grid = options.selection, loaded.grid
+    assert isinstance(model.detector, Scanner)
+    with in_file(loaded.origin):
+        tiers = word_tiers(grid, selection.word_tier)
+        if selection.words and not tiers:
+            raise InputError(f"it has no word tier, which {option('words')} needs. Name it ({option('word_tier')}).")
+    between, channel = selection.between or (grid.start, grid.end), channel_index(loaded.recording, selection.channel)
+    tokens = detection.scan(loaded.recording, model.detector, selection.measures, between, channel)
+    words = (next(filter(None, (word_at(tier, token.phone) for tier in tiers)), None) for token in tokens)
+    return Found(filtered([replace(token, word=word) for token, word in zip(tokens, words, strict=True)], selection))
 
 
 def read_back(

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from autopreasp.errors import option
 from autopreasp.io.rows import Row
 
+_LISTED = 40
 Remarks = Mapping[str, Mapping[str, int]]  # what a run met besides its tokens: counts, by kind
 
 
@@ -27,7 +28,14 @@ def tally(rows: Sequence[Row], remarks: Remarks | None = None, *, files: str = "
         lines.append(f"{doubtful} flagged for review.")
     if people["changed"] or people["accepted"]:
         lines.append(f"{people['changed']} changed and {people['accepted']} accepted by a person.")
+    if unaligned := counts["unaligned"]:
+        lines.append(
+            f"{unaligned['stretches']} stretches, with {unaligned['words']} words of the text, could not be aligned. "
+            "They are marked <unaligned> on the word tier."
+        )
+    if passed := counts["passed_over"]:
+        lines.append(f"Consonants passed over: {'; '.join(f'{n} {why}' for why, n in passed.most_common())}.")
     if counts["unknown_labels"]:
-        listed = ", ".join(f"{label} ({count})" for label, count in counts["unknown_labels"].most_common())
+        listed = ", ".join(f"{label} ({count})" for label, count in counts["unknown_labels"].most_common(_LISTED))
         lines.append(f"Labels that were not understood: {listed}. Add them to a label set ({option('labels')}).")
     return "\n".join(lines)

@@ -6,8 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from autopreasp.errors import AutopreaspError, InputError, Wording, worded
+from autopreasp.errors import AutopreaspError, InputError, Wording, each_cause_once, worded
 from autopreasp.io.exchange import Exchange
+from autopreasp.io.inputs import CONTAINERS
 from autopreasp.io.textgrid import read_textgrid, write_textgrid
 from autopreasp.measuring.tally import tally
 from autopreasp.plugin.tables import remembered, send_in_its_place
@@ -27,6 +28,10 @@ _WORDING = Wording(
         "consonants": 'the field "Consonants"',
         "labels": 'the field "Label set"',
         "model": 'the field "Model"',
+        "language": 'the field "Language"',
+        "transcript": 'the field "Text"',
+        "word_tier": 'the field "Word tier"',
+        "channel": 'the field "Channel"',
         "out": 'the field "Results"',
         "scan": '"find the stops in the sound"',
         "asr": '"recognise English"',
@@ -49,9 +54,9 @@ def run_job(path: Path) -> None:
 
 
 def _choices(settings: Settings) -> dict[str, Any]:
-    named = ("measure", "tier", "windows", "consonants", "labels", "model")
+    named = ("measure", "tier", "windows", "consonants", "labels", "model", "language", "word_tier", "channel")
     choices: dict[str, Any] = {name: settings[name].strip() for name in named if settings.get(name, "").strip()}
-    return choices | {flag: bool(settings.get(flag)) for flag in ("scan", "asr")}
+    return choices | {flag: bool(settings.get(flag)) and "language" not in choices for flag in ("scan", "asr")}
 
 
 def _measure(settings: Settings, exchange: Exchange) -> str:
@@ -65,7 +70,13 @@ def _measure(settings: Settings, exchange: Exchange) -> str:
     grid = read_textgrid(Path(settings["textgrid"])) if "textgrid" in settings else None
     with (
         open_recording(Path(settings["audio"])) as recording,
-        load(replace(recording, name=f"Sound {name}"), grid, options, origin=f"TextGrid {name}") as loaded,
+        load(
+            replace(recording, name=f"Sound {name}"),
+            grid,
+            options,
+            settings.get("text", "").strip() or None,
+            origin=f"TextGrid {name}",
+        ) as loaded,
     ):
         outcome = measure_loaded(loaded, options, remembered(exchange, loaded.layers)[0])
     write_textgrid(outcome.grid, exchange.textgrid)
@@ -132,11 +143,27 @@ def _doubtful(settings: Settings, exchange: Exchange) -> str:
             continue
         # Praat's slices of a long MP3 can be 26 ms off, so it is read whole.
         long = end > _LONG and not start and entry.audio.lower().endswith((".wav", ".flac", ".aiff"))
-        rows.append({"audio": entry.audio, "textgrid": textgrid, "start": start, "long": long})
+        rows.append(
+            {
+                "audio": entry.audio,
+                "textgrid": textgrid,
+                "start": start,
+                "long": long,
+                "decode": Path(entry.audio).suffix.lower() in CONTAINERS,
+            }
+        )
     if problems and not rows:
         raise InputError("\n".join(problems[:3]))
-    exchange.send_rows(rows, ("audio", "textgrid", "start", "long"))
+    exchange.send_rows(rows, ("audio", "textgrid", "start", "long", "decode"))
     return "\n".join(problems)
+
+
+def _decode(settings: Settings, exchange: Exchange) -> str:
+    """Praat cannot open what phones record."""
+    from autopreasp.io.containers import decode
+
+    decode(Path(settings["audio"]), exchange.sound, "PCM_24")
+    return ""
 
 
 def _store(settings: Settings, exchange: Exchange) -> str:
@@ -156,9 +183,9 @@ def _named_folder(text: str) -> Path:
 
 def _send_summary(summary: "Summary", exchange: Exchange) -> str:
     if summary.failures and not summary.rows:
-        raise InputError("\n".join(list(summary.failures.values())[:3]))
+        raise InputError("\n".join(each_cause_once(summary.failures)[:3]))
     send_in_its_place(summary.rows, exchange)
-    return "\n".join([str(summary), *summary.failures.values()])
+    return "\n".join([str(summary), *each_cause_once(summary.failures)])
 
 
 _TASKS: dict[str, Callable[[Settings, Exchange], str]] = {
@@ -167,5 +194,6 @@ _TASKS: dict[str, Callable[[Settings, Exchange], str]] = {
     "export": _export,
     "table": _table,
     "doubtful": _doubtful,
+    "decode": _decode,
     "store": _store,
 }

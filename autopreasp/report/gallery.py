@@ -14,7 +14,7 @@ from autopreasp.figures.display import COLOURS, RATE, excerpt, spectrogram
 from autopreasp.io.rows import Row
 from autopreasp.measuring.loading import load
 from autopreasp.records import Audio, Measurement
-from autopreasp.study.folder import Standing
+from autopreasp.study.folder import Standing, selection_of
 from autopreasp.study.identity import sound_of
 from autopreasp.tiers.layers import spans_of
 
@@ -45,7 +45,7 @@ def _cards(result: Standing, indices: Sequence[int]) -> Iterator[Card]:
     measurements = [marking.measurement for marking in result.markings]
     with load(sound_of(result.entry), result.textgrid) as loaded:
         for index in indices:
-            audio = excerpt(loaded.recording, measurements[index], measurements)
+            audio = excerpt(loaded.recording, measurements[index], measurements, selection_of(result.entry).channel)
             media = _media(audio, measurements[index]) if len(audio.samples) else {"problem": "No sound here."}
             yield {"row": result.rows[index]} | media
 

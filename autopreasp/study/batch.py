@@ -114,7 +114,7 @@ def _carry_out(
 
     remarks = added([*(job.earlier.remarks for job in holding if job.earlier), *commits.remarks])
     if not commits.succeeded and not commits.failures:
-        raise no_tokens(", ".join(map(str, plan.request.inputs)), remarks["unknown_labels"], scanned=options.scan)
+        raise no_tokens(", ".join(map(str, plan.request.inputs)), remarks, scanned=options.scan)
     if not commits.succeeded and (plan.has_results or plan.moves_files):
         return Summary(table_in(study.folder), [], len(jobs), commits.failures, remarks), False
     commits.finish()

@@ -20,7 +20,7 @@ from autopreasp.study.stored import decoded, encoded
 from autopreasp.tiers.copies import without_marks_of
 from autopreasp.tiers.markings import Memory, rows_of
 
-_TOKEN_SOURCES = ("tier", "windows", "labels")
+_TOKEN_SOURCES = ("tier", "windows", "labels", "word_tier")
 
 
 @dataclass(frozen=True)

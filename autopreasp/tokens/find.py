@@ -6,44 +6,53 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
-from itertools import pairwise
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
 
-from autopreasp.errors import InputError, option
+from autopreasp.errors import InputError
 from autopreasp.records import MEASURES, Grid, Interval, Measure, Position, Selection, Tier, Token
+from autopreasp.tokens.choice import label_set_of
 from autopreasp.tokens.labels import MANNERS, LabelSet, Phone
+from autopreasp.tokens.sounds import SILENCE, UNLABELLED, Sound, refuse_overlaps, sounds_of
 from autopreasp.tokens.tiers import Speaker, find_speakers, named_tier, speaker_of
 
 _TARGETS = {
     "preaspiration": ("voiceless_stops", "voiceless_affricates", "voiceless_fricatives"),
     "vot": ("voiceless_stops", "voiced_stops"),
 }
-_NOT_CONSONANTS = ("silence", "vowels", "")
-_SLIVER = 0.001  # seconds; a shorter gap or empty interval is a slip of the mouse, not a pause
-_SILENCE = (Interval(0, 0), Phone("silence"))
+_NOT_CONSONANTS = ("silence", "unlabelled", "vowels", "")
+_PASSED_OVER = {"preaspiration": "for pre-aspiration, after {}", "vot": "for VOT, before {}"}
+_NEIGHBOURS = {"silence": "a pause", "": "a label that is not understood", "sonorants": "a sonorant"}
+_SHORTEST_VOWEL = 0.03  # seconds
+_FILTERED = "left out by a filter"
 
 
-class Found(NamedTuple):
-    tokens: list[Token]
-    unknown_labels: Counter[str]
+@dataclass
+class Found:
+    tokens: list[Token] = field(default_factory=list)
+    unknown_labels: Counter[str] = field(default_factory=Counter)
+    passed_over: Counter[str] = field(default_factory=Counter)  # consonants of the right kind, by why they are no token
+    sounds: dict[str, tuple[str, list[Sound]]] = field(default_factory=dict)  # by speaker, with the tier's name
 
 
 def find_tokens(grid: Grid, selection: Selection, label_sets: Sequence[LabelSet]) -> Found:
     """Every selected token, speaker by speaker and in order of time."""
-    found = Found([], Counter())
+    found = Found()
     for speaker in speakers_in(grid, selection, label_sets):
+        refuse_overlaps(speaker.phones)
         if selection.windows is not None:
-            found.tokens.extend(_window_tokens(speaker, selection, label_sets))
+            found.tokens += _window_tokens(speaker, selection, label_sets)
             continue
-        label_set = label_set_of(speaker, selection, label_sets)
-        found.tokens.extend(token for token in _phone_tokens(speaker, selection, label_set) if token.measures)
-        found.unknown_labels.update(
-            label.strip()
-            for _, _, label in speaker.phones.intervals
-            if not label_set(label).kind and label.strip() not in selection.consonants
-        )
-    return found._replace(tokens=_filtered(found.tokens, selection))
+        label_set = label_set_of(speaker.phones, label_sets)
+        sounds = sounds_of(speaker.phones, label_set, speaker.words)
+        consonants = _phone_tokens(speaker, sounds, selection, label_set, found.passed_over)
+        found.tokens += [token for token in consonants if token.measures]
+        found.sounds[speaker.name] = speaker.phones.name, sounds
+        unknown = (sound.interval.label.strip() for sound in sounds if not sound.phone.kind)
+        found.unknown_labels.update(label for label in unknown if label not in selection.consonants)
+    kept = filtered(found.tokens, selection)
+    if not selection.between and len(kept) < len(found.tokens):
+        found.passed_over[_FILTERED] = len(found.tokens) - len(kept)
+    return replace(found, tokens=kept)
 
 
 def find_consonants(
@@ -56,7 +65,9 @@ def find_consonants(
         if selection.windows is not None:
             consonants += _window_tokens(speaker, everything, label_sets)
         else:
-            consonants += _phone_tokens(speaker, everything, label_set_of(speaker, selection, label_sets))
+            label_set = label_set_of(speaker.phones, label_sets)
+            sounds = sounds_of(speaker.phones, label_set, speaker.words)
+            consonants += _phone_tokens(speaker, sounds, everything, label_set, Counter())
     with suppress(InputError):
         speakers = [*speakers, *find_speakers(grid, label_sets)]
     return consonants, frozenset(speaker.name for speaker in speakers)
@@ -64,70 +75,40 @@ def find_consonants(
 
 def speakers_in(grid: Grid, selection: Selection, label_sets: Sequence[LabelSet]) -> list[Speaker]:
     chosen = selection.tier if selection.windows is None else selection.windows
-    return find_speakers(grid, label_sets) if chosen is None else [speaker_of(grid, named_tier(grid, chosen))]
+    if chosen is None:
+        return find_speakers(grid, label_sets, selection.word_tier)
+    return [speaker_of(grid, named_tier(grid, chosen), selection.word_tier)]
 
 
-def label_set_of(speaker: Speaker, selection: Selection, label_sets: Sequence[LabelSet]) -> LabelSet:
-    """Several sets may understand a tier equally well; that only matters if they find different tokens."""
-    _refuse_overlaps(speaker.phones)
-    labels = {interval.label for interval in speaker.phones.intervals}
-    fits = [sum(3 if phone.listed else 1 for phone in map(label_set, labels) if phone.kind) for label_set in label_sets]
-    best = [label_set for label_set, fit in zip(label_sets, fits, strict=True) if fit == max(fits)]
-    readings = (_phone_tokens(speaker, selection, label_set) for label_set in best)
-    if (
-        len(best) > 1
-        and len({tuple((t.measures, t.phone, t.manner) for t in read if t.measures) for read in readings}) > 1
-    ):
-        raise InputError(
-            f"the labels of tier {speaker.phones.name!r} could be {' or '.join(s.name for s in best)}, "
-            f"which give different tokens. Choose the label set ({option('labels')})."
-        )
-    return best[0]
-
-
-def _refuse_overlaps(tier: Tier) -> None:
-    for first, second in pairwise(tier.intervals):
-        if second.start < first.end - 1e-6:
-            raise InputError(
-                f"two intervals of tier {tier.name!r} overlap at {second.start:g} s. Give them one boundary."
-            )
-
-
-def _sequence(tier: Tier, label_set: LabelSet) -> list[tuple[Interval, Phone]]:
-    """The tier's sounds in order, with one silence for each pause and at either end."""
-    sounds = [_SILENCE]
-    for interval in tier.intervals:
-        phone = label_set(interval.label)
-        if phone.kind == "silence":
-            continue
-        if len(sounds) > 1 and interval.start - sounds[-1][0].end > _SLIVER:
-            sounds.append(_SILENCE)
-        sounds.append((interval, phone))
-    return [*sounds, _SILENCE]
-
-
-def _phone_tokens(speaker: Speaker, selection: Selection, label_set: LabelSet) -> Iterator[Token]:
-    sounds = _sequence(speaker.phones, label_set)
+def _phone_tokens(
+    speaker: Speaker, sounds: Sequence[Sound], selection: Selection, label_set: LabelSet, passed_over: Counter[str]
+) -> Iterator[Token]:
     wanted = {label_set(label).symbol for label in selection.consonants}
+    first, last = selection.between or (-float("inf"), float("inf"))
     for index, (interval, phone) in enumerate(sounds):
-        if phone.kind == "silence" or (phone.symbol not in wanted if wanted else phone.kind == "vowels"):
+        if phone.kind in ("silence", "unlabelled") or (
+            not label_set.is_one_of(phone, wanted) if wanted else phone.kind == "vowels"
+        ):
             continue
-        word = _word_at(speaker.words, interval)
+        word = word_at(speaker.words, interval)
         before, after = _neighbour(sounds, index, -1, word), _neighbour(sounds, index, 1, word)
-        after_sonorant = before[1].kind in ("vowels", "sonorants") or sounds[index - 1][1].kind == "aspiration"
-        before_vowel = after[1].kind == "vowels" and MANNERS.get(phone.kind) != "fricative"
-        inside = [_within(word, sound) for sound in (before, after)]
-        in_cluster = any(
-            shares_word and sound[1].kind not in _NOT_CONSONANTS
-            for sound, shares_word in zip((before, after), inside, strict=True)
-        )
-        position: Position = "" if not word else "initial" if not inside[0] else "medial" if inside[1] else "final"
+        inside = [_within(word, sound, interval, side) for side, sound in enumerate((before, after))]
+        after_sonorant = before.phone.kind in ("vowels", "sonorants") or sounds[index - 1].phone.kind == "aspiration"
+        before_vowel = after.phone.kind == "vowels"
+        # Where only the consonants are labelled, a vowel is presumed wherever the word has room for one.
+        after_sonorant |= before is UNLABELLED and inside[0]
+        before_vowel = (before_vowel or (after is UNLABELLED and inside[1])) and MANNERS.get(phone.kind) != "fricative"
         possible = {"preaspiration": after_sonorant, "vot": before_vowel}
+        targets = [measure for measure in selection.measures if wanted or phone.kind in _TARGETS[measure]]
+        for measure in (measure for measure in targets if not possible[measure] and first <= interval.middle <= last):
+            kind = (after if measure == "vot" else before).phone.kind.replace("unlabelled", "silence")
+            passed_over[_PASSED_OVER[measure].format(_NEIGHBOURS.get(kind, "another consonant"))] += 1
+        position: Position = "" if not word else "initial" if not inside[0] else "medial" if inside[1] else "final"
         yield Token(
-            tuple(m for m in selection.measures if possible[m] and (wanted or phone.kind in _TARGETS[m])),
+            tuple(measure for measure in targets if possible[measure]),
             interval,
-            previous=None if before is _SILENCE else before[0],
-            next=None if after is _SILENCE else after[0],
+            previous=None if before in (SILENCE, UNLABELLED) else before.interval,
+            next=None if after in (SILENCE, UNLABELLED) else after.interval,
             word=word,
             speaker=speaker.name,
             manner=MANNERS.get(phone.kind, ""),
@@ -135,52 +116,57 @@ def _phone_tokens(speaker: Speaker, selection: Selection, label_set: LabelSet) -
             after_sonorant=after_sonorant,
             before_vowel=before_vowel,
             position=position,
-            in_cluster=in_cluster,
+            in_cluster=any(
+                own and sound.phone.kind not in _NOT_CONSONANTS
+                for sound, own in zip((before, after), inside, strict=True)
+            ),
             stress_before=_stress(sounds, index, "preaspiration"),
             stress_after=_stress(sounds, index, "vot"),
         )
 
 
-def _neighbour(
-    sounds: Sequence[tuple[Interval, Phone]], index: int, step: int, word: Interval | None
-) -> tuple[Interval, Phone]:
+def _neighbour(sounds: Sequence[Sound], index: int, step: int, word: Interval | None) -> Sound:
     """The next sound in a direction, looking past an interval that holds the consonant's own aspiration."""
     sound = sounds[index + step]
-    if sound[1].kind == "aspiration" and (step < 0 or _within(word, sound)):
+    if sound.phone.kind == "aspiration" and (step < 0 or _within(word, sound, sounds[index].interval, 1)):
         beyond = sounds[index + 2 * step]
-        if beyond[1].kind in ("vowels", "sonorants"):
+        if beyond.phone.kind in ("vowels", "sonorants"):
             return beyond
     return sound
 
 
-def _within(word: Interval | None, sound: tuple[Interval, Phone]) -> bool:
-    return sound is not _SILENCE and (word is None or word.start <= sound[0].middle < word.end)
+def _within(word: Interval | None, sound: Sound, consonant: Interval, side: int) -> bool:
+    """Whether the sound before a consonant (side 0) or after it (side 1) is part of its word."""
+    if sound is UNLABELLED:
+        return word is None or (consonant.start - word.start, word.end - consonant.end)[side] > _SHORTEST_VOWEL
+    return sound is not SILENCE and (word is None or word.start <= sound.interval.middle < word.end)
 
 
-def _stress(sounds: Sequence[tuple[Interval, Phone]], index: int, measure: Measure) -> str:
+def _stress(sounds: Sequence[Sound], index: int, measure: Measure) -> str:
     nearby = sounds[index + 1 : index + 3] if measure == "vot" else sounds[max(index - 3, 0) : index][::-1]
     return next((phone.stress for _, phone in nearby if phone.kind in ("vowels", "silence")), "")
 
 
-def _word_at(words: Tier | None, phone: Interval) -> Interval | None:
+def word_at(words: Tier | None, phone: Interval) -> Interval | None:
     index = bisect_right(words.intervals, phone.middle, key=lambda word: word.start) if words else 0
     if not words or not index:
         return None
     word = words.intervals[index - 1]
-    return word if phone.middle < word.end and word.label.strip() else None
+    return word if phone.middle < word.end and word.label.strip() and not word.label.startswith("<unaligned") else None
 
 
 def _window_tokens(speaker: Speaker, selection: Selection, label_sets: Sequence[LabelSet]) -> Iterator[Token]:
-    _refuse_overlaps(speaker.phones)
     for window in speaker.phones.labelled:
         if selection.consonants and window.label.strip() not in selection.consonants:
             continue
-        readings = (label_set(window.label) for label_set in label_sets)
-        phone = next((reading for reading in readings if reading.kind in MANNERS), Phone(""))
+        # A label such as `th` names a stop in one set and a fricative in another; a VOT needs the stop.
+        readings = [phone for each in label_sets if each.is_common and (phone := each(window.label)).kind in MANNERS]
+        stops = [phone for phone in readings if MANNERS[phone.kind] == "stop" and "vot" in selection.measures]
+        phone = next(iter(stops or readings), Phone(""))
         yield Token(
             selection.measures,
             window,
-            word=_word_at(speaker.words, window),
+            word=word_at(speaker.words, window),
             speaker=speaker.name,
             is_window=True,
             manner=MANNERS.get(phone.kind, ""),
@@ -188,7 +174,7 @@ def _window_tokens(speaker: Speaker, selection: Selection, label_sets: Sequence[
         )
 
 
-def _filtered(tokens: list[Token], selection: Selection) -> list[Token]:
+def filtered(tokens: list[Token], selection: Selection) -> list[Token]:
     if selection.between:
         tokens = [token for token in tokens if selection.between[0] <= token.phone.middle <= selection.between[1]]
     if words := {_spelling(word) for word in selection.words}:

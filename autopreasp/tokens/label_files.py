@@ -1,4 +1,4 @@
-"""Label sets on disk: the three that are shipped, and a user's own TOML file that may extend one."""
+"""Label sets on disk: those that are shipped, and a user's own TOML file that may extend one."""
 
 import re
 import tomllib
@@ -10,7 +10,7 @@ from autopreasp.errors import InputError
 from autopreasp.io.text import read_text
 from autopreasp.tokens.labels import KINDS, PLACES, LabelSet
 
-SHIPPED = ("arpabet", "ipa", "sampa")
+SHIPPED = ("arpabet", "ipa", "sampa", "disc", "pinyin", "korean")
 _FOLDER = Path(__file__).parent / "labelsets"
 _LARGEST_MB = 1
 

@@ -3,8 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Mapping
-from functools import cache
-from typing import Any, NamedTuple
+from functools import cache, lru_cache
+from typing import Any, Literal, NamedTuple
 
 from autopreasp.records import Manner, Place
 
@@ -17,6 +17,8 @@ KINDS = (
     "voiced_stops",
     "voiceless_affricates",
     "voiceless_fricatives",
+    "voiced_affricates",
+    "voiced_fricatives",
     "other_consonants",
 )
 PLACES: tuple[Place, ...] = ("labial", "coronal", "dorsal")
@@ -26,20 +28,41 @@ MANNERS: dict[str, Manner] = {
     "voiceless_affricates": "affricate",
     "voiceless_fricatives": "fricative",
 }
-_DEVOICED = {"voiced_stops": "voiceless_stops", "sonorants": "aspiration"}
-_PAUSE = re.compile(r"|sil|silence|sp|spn|pau|pause|epi|h#|#|_+|\.\.\.|<.+>|\{\w+\}|\[\w{3,}\]", re.IGNORECASE)
+_DEVOICED = {
+    "voiced_stops": "voiceless_stops",
+    "voiced_affricates": "voiceless_affricates",
+    "voiced_fricatives": "voiceless_fricatives",
+    "sonorants": "aspiration",
+}
+_PAUSE = re.compile(
+    r"|sil|silence|sp|spn|pau|pause|epi|h#|#|_+|\.\.\.|<.+>|\{\w+\}|\[\w{3,}\]|br|cg|lg|ls|ns|noise|laugh|\+\w+\+|[+*]|@@",
+    re.IGNORECASE | re.DOTALL,
+)
+# As TIMIT, the Kiel corpus, MAUS and people write the parts of a stop: `tcl`, `<cl>`, `t_cl`, `t_rl`, `rel`.
+_PART = re.compile(
+    r"<?(?:(?P<stop>.{1,3}?)[_ -]?)??(?:(?P<closure>cl|clo|closure)|rl|rel|release|burst|asp)>?", re.IGNORECASE
+)
+_BORROWED_RELEASES = ("H", "-h", "ʰ", "_h")  # these have other meanings too, but not straight after a stop
+_LONGEST_LABEL = 24
 
 
 class Phone(NamedTuple):
-    kind: str  # one of KINDS, or "" for a label that is not understood
+    kind: str  # one of KINDS, "part" for a part of an unnamed stop, or "" for a label that is not understood
     symbol: str = ""  # the label without stress, length and diacritics
     place: Place = ""
     stress: str = ""
     listed: bool = True  # False where it was put together from its symbols, which is weaker evidence for a set
+    part: Literal["", "closure", "release"] = ""
+    may_be_release: bool = False
+
+    @property
+    def is_affricate(self) -> bool:
+        return self.kind.endswith("affricates")
 
 
+@lru_cache(maxsize=4096)
 def is_pause(label: str) -> bool:
-    return bool(_PAUSE.fullmatch(label.strip()))
+    return bool(_PAUSE.fullmatch(label.strip())) and not _PART.fullmatch(label.strip())
 
 
 class LabelSet:
@@ -53,12 +76,22 @@ class LabelSet:
         for layer in layers:
             self._kinds |= {self._tidy(label): kind for kind in KINDS for label in layer.get(kind, "").split()}
             self._places |= {self._tidy(label): place for place in PLACES for label in layer.get(place, "").split()}
+        self._variants = {
+            self._tidy(v): self._tidy(of) for of, vs in self._rules.get("variants", {}).items() for v in vs.split()
+        }
         self._seen: dict[str, Phone] = {}
+        self.is_common = not self._rules.get("rare")
 
     def __call__(self, label: str) -> Phone:
         if label not in self._seen:
-            self._seen[label] = self._read(label)
+            if len(label) > _LONGEST_LABEL:
+                return Phone("silence") if is_pause(label) else Phone("", label)
+            self._seen[label] = self._read(label)._replace(may_be_release=label.strip() in _BORROWED_RELEASES)
         return self._seen[label]
+
+    def is_one_of(self, phone: Phone, wanted: set[str]) -> bool:
+        """Asking for a consonant also takes its variants, such as the fronted [c] of /k/."""
+        return phone.symbol in wanted or self._variants.get(phone.symbol) in wanted
 
     def _tidy(self, label: str) -> str:
         label = label.strip()
@@ -71,18 +104,32 @@ class LabelSet:
         text = self._tidy(label)
         if text not in self._kinds and is_pause(text):
             return Phone("silence")
+        if text not in self._kinds and (part := _PART.fullmatch(label.strip())):
+            stop = self._read(part["stop"]) if part["stop"] else Phone("part")
+            if not part["stop"] or stop.kind in MANNERS:
+                return stop._replace(part="closure" if part["closure"] else "release")
         stress = next((level for mark, level in self._rules.get("stress", {}).items() if mark in text), "")
-        bare = re.sub(self._rules["ignore"], "", text) if "ignore" in self._rules else text
-        symbol = next((candidate for candidate in (text, bare) if candidate in self._kinds), "")
-        listed = bool(symbol)
-        if not listed and self._rules.get("compounds"):
-            symbol = self._head(bare)
+        symbol, listed = self._symbol(text)
         if not symbol:
             return Phone("", text)
         kind = self._kinds[symbol]
         if symbol != text and "devoicing" in self._rules and re.search(self._rules["devoicing"], text):
             kind = _DEVOICED.get(kind, kind)
-        return Phone(kind, symbol, self._places.get(symbol) or self._places.get(bare, ""), stress, listed)
+        return Phone(kind, symbol, self._places.get(symbol, ""), stress, listed)
+
+    def _symbol(self, text: str) -> tuple[str, bool]:
+        """The listed symbol that a label stands for, and whether only marks had to be taken off it."""
+        if text in self._kinds:
+            return text, True
+        tied = re.sub(self._rules["tie"], "", text) if "tie" in self._rules else text
+        bare = re.sub(self._rules["ignore"], "", text) if "ignore" in self._rules else text
+        for candidate in (re.sub(self._rules.get("ignore", ""), "", tied), bare):
+            if candidate in self._kinds:
+                return candidate, True
+        for pattern, replacement in self._rules.get("respellings", ()):
+            if (respelled := re.sub(pattern, replacement, bare)) in self._kinds:
+                return respelled, False
+        return self._head(bare) if self._rules.get("compounds") else "", False
 
     def _head(self, text: str) -> str:
         """The symbol that stands for a diphthong, a geminate, or a consonant spelled with its aspiration."""

@@ -42,6 +42,9 @@ procedure runJob
     if fileReadable (scratch$ + ".new.TextGrid")
         newTextGrid = Read from file: scratch$ + ".new.TextGrid"
     endif
+    if fileReadable (scratch$ + ".new.wav")
+        newSound = Read from file: scratch$ + ".new.wav"
+    endif
     if fileReadable (scratch$ + ".Table")
         newTable = Read from file: scratch$ + ".Table"
     endif
@@ -49,6 +52,7 @@ procedure runJob
     deleteFile: scratch$ + ".status"
     deleteFile: scratch$ + ".Sound"
     deleteFile: scratch$ + ".wav"
+    deleteFile: scratch$ + ".new.wav"
     deleteFile: scratch$ + ".TextGrid"
     deleteFile: scratch$ + ".new.TextGrid"
     deleteFile: scratch$ + ".Table"

@@ -1,4 +1,4 @@
-    comment You can leave everything as it is.
+    comment You can leave these as they are.
     sentence Phone_tier
     sentence Window_tier
     sentence Consonants

@@ -70,6 +70,17 @@ procedure sendFields: .measure$
     @setting: "consonants", consonants$
     @setting: "labels", label_set$
     @setting: "model", model$
+    @optionalField: "language"
+    @optionalField: "text"
+    @optionalField: "word_tier"
+    @optionalField: "channel"
+endproc
+
+# Not every form has it.
+procedure optionalField: .name$
+    if variableExists (.name$ + "$")
+        @setting: .name$, '.name$'$
+    endif
 endproc
 
 procedure sendSound: .sound

@@ -1,18 +1,21 @@
 """Word and phone tiers for English audio that has no TextGrid: step 1 of Hansen, Gray and Kim (2010)."""
 
-from collections.abc import Iterable, Iterator
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from autopreasp.align import UNALIGNED, Alignment
 from autopreasp.align.recognition import utterances
-from autopreasp.align.recognition.transcripts import spoken_words
+from autopreasp.align.recognition.transcripts import spoken_words, without_accents
 from autopreasp.errors import InputError, option, require_extra
 from autopreasp.io.sound import Recording
-from autopreasp.records import Grid, Interval, Tier
+from autopreasp.records import Interval
 
 if TYPE_CHECKING:
     from pocketsphinx import Decoder
 
-    from autopreasp.align.recognition.sphinx import Alignment
+    from autopreasp.align.recognition.sphinx import Fitted
 
 LONGEST_ALIGNMENT = 600  # seconds; a transcript has no times, so its recording is searched in one piece
 _MOST_WORDS_A_SECOND = 10
@@ -22,21 +25,26 @@ _LISTED = 30
 _WORST_FIT, _WORDS_TO_JUDGE = -72, 4
 
 
-def transcribe(recording: Recording, transcript: str | None = None) -> Grid:
-    """Align the transcript, or recognise the speech if there is none. The tiers are `words` and `phones` (ARPAbet).
+class EnglishAligner:
+    """It aligns the text in ARPAbet, or recognises the speech if there is none. It takes no notice of a text's times.
 
-    Both are empty where no speech was heard. Each call has its own decoders, so no recording affects another.
+    Each call has its own decoders, so no recording affects another.
     """
-    require_extra("pocketsphinx", "asr", f"Speech recognition ({option('asr')})")
-    from autopreasp.align.recognition import sphinx
 
-    parts = list(_aligned(recording, transcript) if transcript and transcript.strip() else _recognised(recording))
-    words = (word._replace(label=sphinx.spelling(word.label)) for part in parts for word in part.words)
-    phones = (phone for part in parts for phone in part.phones)
-    return Grid(recording.start, recording.end, (_tier("words", words, recording), _tier("phones", phones, recording)))
+    def align(self, recording: Recording, passages: Sequence[Interval], channel: int | None = None) -> Alignment:
+        require_extra("pocketsphinx", "asr", f"Speech recognition ({option('asr')})")
+        from autopreasp.align.recognition import sphinx
+
+        recording = recording if channel is None else recording.only(channel)
+        text = "\n".join(passage.label for passage in passages)
+        parts = list(_aligned(recording, text) if text.strip() else _recognised(recording))
+        typed = {without_accents(word): word for word in re.findall(r"\w+", unicodedata.normalize("NFC", text).lower())}
+        words = [word._replace(label=sphinx.spelling(word.label)) for part in parts for word in part.words]
+        spelled = [word._replace(label=typed.get(word.label, word.label)) for word in words]
+        return Alignment(spelled, [phone for part in parts for phone in part.phones])
 
 
-def _recognised(recording: Recording) -> Iterator["Alignment"]:
+def _recognised(recording: Recording) -> Iterator["Fitted"]:
     from autopreasp.align.recognition import sphinx
 
     recogniser, aligner = sphinx.recogniser(), sphinx.aligner()
@@ -44,10 +52,10 @@ def _recognised(recording: Recording) -> Iterator["Alignment"]:
         if words := sphinx.recognise(recogniser, audio):
             aligned = sphinx.align_phones(aligner, audio, [sphinx.spelling(word) for word in words])
             # Words with no phones give no tokens, and show the user which stretch was passed over.
-            yield aligned or sphinx.Alignment([Interval(audio.start, audio.end, "<unaligned>")], [])
+            yield aligned or sphinx.Fitted([Interval(audio.start, audio.end, UNALIGNED)], [])
 
 
-def _aligned(recording: Recording, transcript: str) -> Iterator["Alignment"]:
+def _aligned(recording: Recording, transcript: str) -> Iterator["Fitted"]:
     from autopreasp.align.recognition import sphinx
 
     duration = recording.end - recording.start
@@ -100,14 +108,3 @@ def _misfit(name: str, where: str) -> InputError:
         f"The transcript of {name} does not fit the sound{where}. Check that it holds just what is said, "
         "or remove it to have the speech recognised."
     )
-
-
-def _tier(name: str, intervals: Iterable[Interval], recording: Recording) -> Tier:
-    """Resampling can move the edge of an utterance by part of a sample, into the next one or past the end."""
-    kept, reached = [], recording.start
-    for start, end, label in intervals:
-        start, end = max(start, reached), min(end, recording.end)
-        if end - start > 1e-4:
-            kept.append(Interval(start, end, label))
-            reached = end
-    return Tier.filled(name, recording.start, recording.end, kept)

@@ -15,7 +15,7 @@ _MARGIN = 0.2  # seconds of silence on either side; the models expect some, and 
 _BEAM = 1e-80  # wider than the default, so that accented or noisy speech still reaches the last word
 
 
-class Alignment(NamedTuple):
+class Fitted(NamedTuple):
     words: list[Interval]  # labelled with dictionary entries, such as "the(2)" for a second pronunciation
     phones: list[Interval]
     fit: float = 0.0  # the words' mean score a frame against the best-fitting sounds, from a judging aligner
@@ -41,7 +41,7 @@ def align_words(decoder: Decoder, audio: Audio, entries: Sequence[str]) -> list[
     return words if len(words) == len(entries) else None
 
 
-def align_phones(decoder: Decoder, audio: Audio, entries: Sequence[str]) -> Alignment | None:
+def align_phones(decoder: Decoder, audio: Audio, entries: Sequence[str]) -> Fitted | None:
     """Time and memory grow with the square of the length, so give it one utterance."""
     if not align_words(decoder, audio, entries):
         return None
@@ -50,7 +50,7 @@ def align_phones(decoder: Decoder, audio: Audio, entries: Sequence[str]) -> Alig
         _decode(decoder, audio)
     except RuntimeError:
         return None
-    aligned, score, frames = Alignment([], []), 0, 0
+    aligned, score, frames = Fitted([], []), 0, 0
     for word in decoder.get_alignment() or ():
         if _is_speech(word.name):
             aligned.words.append(_interval(audio, word.start, word.duration, word.name))

@@ -35,8 +35,7 @@ class Word(NamedTuple):
 
 def spoken_words(transcript: str, lookup: Lookup) -> list[Word]:
     """`keck{K EH K}` gives a word its own phones, wherever it stands. A word that has none is returned as it is."""
-    decomposed = unicodedata.normalize("NFKD", _NOTE.sub(" ", transcript).translate(_TYPED).casefold())
-    typed = _WORD.findall("".join(letter for letter in decomposed if not unicodedata.combining(letter)))
+    typed = _WORD.findall(without_accents(_NOTE.sub(" ", transcript).translate(_TYPED).casefold()))
     given = {spelling: " ".join(re.findall("[^\\s012]+", phones.upper())) for spelling, phones in typed if phones}
     words = []
     for spelling, _ in typed:
@@ -49,6 +48,10 @@ def spoken_words(transcript: str, lookup: Lookup) -> list[Word]:
         else:
             words.append(Word(spelling, "" if lookup(spelling) else _possessive(spelling, lookup)))
     return words
+
+
+def without_accents(text: str) -> str:
+    return "".join(letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
 
 
 def _possessive(spelling: str, lookup: Lookup) -> str:

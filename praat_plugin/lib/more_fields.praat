@@ -1,0 +1,2 @@
+    sentence Word_tier
+    sentence Channel
