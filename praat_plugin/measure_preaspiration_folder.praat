@@ -1,6 +1,6 @@
 form Measure pre-aspiration in a folder
 include lib/folder_fields.praat
-    comment With no phone tiers, name the language of the texts (is, gd, sv, ipa...):
+    comment No phone tiers? Name the language of the texts (is, gd, sv, ipa...):
     sentence Language
 include lib/fields.praat
 include lib/more_fields.praat

@@ -7,17 +7,24 @@ import pytest
 import soundfile
 from support import cli, save, table
 
-from autopreasp.align.recognition import transcribe, utterances
+from autopreasp.align.recognition import utterances
 from autopreasp.align.recognition.transcripts import Word, spoken_words
 from autopreasp.corpus.synthetic import Syllable, synthesise
 from autopreasp.errors import InputError, MissingExtraError
 from autopreasp.io.sound import Recording, from_array
 from autopreasp.io.textgrid import read_textgrid
+from autopreasp.measuring.loading import load
+from autopreasp.measuring.options import Options
 from autopreasp.records import Audio, Interval
 
 RATE = 16_000
 DICTIONARY = {"don't": "D OW N T", "bob": "B AA B", "kate": "K EY T", "liz": "L IH Z", "goin'": "G OW AH N"}
 CAT = synthesise([Syllable("cat", ("K", "AE", "T"))]).audio.samples
+
+
+def transcribe(recording, transcript=None):
+    with load(recording, None, Options.of(asr=True), transcript) as loaded:
+        return loaded.grid
 
 
 def labels(tier):

@@ -96,7 +96,7 @@ def test_unknown_labels_are_listed(tmp_path, out):
 
 
 def test_a_textgrid_without_its_recording_is_listed_but_earlier_results_are_not(study):
-    save(study / "phone.wav").rename(study / "phone.m4a")
+    save(study / "phone.wav").rename(study / "phone.dss")
     for _ in range(2):
         assert autopreasp.measure_files(study, study / "results").unpaired == ["phone.TextGrid"]
 

@@ -15,7 +15,8 @@ import autopreasp
 from autopreasp.corpus.synthetic import synthesise
 from autopreasp.io.rows import COLUMNS
 
-PAGES = ("getting-started", "praat", "batch", "textgrids", "correcting", "columns", "python")
+PAGES = ("getting-started", "praat", "batch", "textgrids", "correcting", "columns", "python", "aligning")
+FILES = {"toml": "gaelic.toml", "text": "spelling.txt", "console": "needs-the-corpora"}
 IPA = {"P": "p", "T": "t", "K": "g", "B": "b", "AE": "a", "IH": "ao", "EH": "ɛ"}
 
 
@@ -54,8 +55,8 @@ def test_every_command_on_the_page_runs(page, desk):
         cli("install-plugin", "--folder", desk / ".praat-dir")
     assert blocks(page)
     for language, code in blocks(page):
-        if language == "toml":
-            (desk / "gaelic.toml").write_text(code)
+        if language in FILES:
+            (desk / FILES[language]).write_text(code, encoding="utf-8")
             continue
         need(runners[language][0])
         check = '\nstopifnot(tokens$word[3] == "@NA", tokens$phone[1] == "T")\n' if language == "r" else ""

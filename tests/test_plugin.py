@@ -179,3 +179,24 @@ writeInfoLine: "Tables: ", numberOfSelected ("Table")
     first = after.iloc[0]
     assert (first["word"], first["file"], first["status"], first["model"]) == ("þátt", "list1", "absent", "")
     assert first["automatic_ms"] == before["duration_ms"][0]
+
+
+@pytest.mark.parametrize("selection", ["sound", "sound, grid"])
+def test_a_text_that_is_typed_or_on_a_tier_is_aligned(run, selection):
+    text = "Pat, tick, bet." if selection == "sound" else ""
+    script = f"""
+Remove tier: 2
+selectObject: {selection}
+runScript: plugin$ + "/measure_preaspiration.praat", "en", "{text}", "", "", "", "", "default", "", "1"
+"""
+    count, word, start = first_row(run(OPEN + script + SAVE))
+    assert (count, word.lower(), start) == (3, "pat", pytest.approx(0.45, abs=0.01))
+
+
+def test_a_folder_of_recordings_and_texts(run, tmp_path):
+    save(tmp_path / "texts" / "x.wav", grid=None).with_suffix(".txt").write_text("pat tick bet")
+    script = """
+runScript: plugin$ + "/measure_vot_folder.praat", texts$, "", "list them as failed", "en",
+... "", "", "", "", "default", "", ""
+"""
+    assert "3 present" in run(script, texts=tmp_path / "texts").stdout

@@ -12,9 +12,12 @@ from autopreasp.records import Interval, Token
 _SAMPLE = 16  # tokens of each speaker
 _AROUND = 0.25  # seconds on either side of each
 _SAME_SIGNAL = 0.9  # as a correlation, above hum and rumble
-_AS_GOOD = 0.35  # nats a frame by which two microphones in one room may differ
+_AS_GOOD = 0.25  # nats a frame by which two microphones in one room may differ
 _OWN_ADVANTAGE = 2  # how much more a speaker must stand out on their own channel than on another
 _DEAD = 1e-6  # of the loudest channel's power
+_FRAME = 0.01  # seconds
+_VOICE_BAND, _HISS_BAND = (100, 600), (1500, 6000)  # Hz
+_VOICELESS_DB, _CLEAR_HISS_DB = 20, 15
 _VOWEL_EDGE = 0.06  # seconds of the sound beside a consonant
 
 
@@ -65,8 +68,25 @@ def _fitting(recording: Recording, tokens: Sequence[Token], products: NDArray[np
     correlations = np.abs(products) / (np.sqrt(np.outer(powers, powers)) + 1e-30)
     if not powers.any() or correlations[np.ix_(live, live)].min() > _SAME_SIGNAL:
         return live
+    hisses = np.mean([_hiss(recording, token) for token in tokens], axis=0)
+    live = [channel for channel in live if hisses[channel] >= min(hisses[live].max() / 2, _CLEAR_HISS_DB)] or live
+    if len(live) == 1:
+        return live
     fits = [np.mean([_fit(recording, token, channel) for token in tokens]) for channel in live]
     return [channel for channel, fit in zip(live, fits, strict=True) if fit >= max(fits) - _AS_GOOD]
+
+
+def _hiss(recording: Recording, token: Token) -> NDArray[np.float64]:
+    """For each channel, how far noise without voice rises above its floor, in decibels. A laryngograph has none."""
+    size, frames = round(_FRAME * recording.rate), recording.frames(*map(recording.frame_at, _around(token)))
+    frames = np.nan_to_num(
+        np.resize(frames, (max(len(frames) // size, 1), size, recording.channels)), posinf=0, neginf=0
+    )
+    power = np.square(np.abs(np.fft.rfft(frames * np.hanning(size)[:, None], axis=1)))
+    bands = (slice(*(round(hertz * _FRAME) for hertz in band)) for band in (_VOICE_BAND, _HISS_BAND))
+    voice, hiss = (10 * np.log10(power[:, band].sum(axis=1) + 1e-14) for band in bands)
+    voiceless = voice < voice.max(axis=0) - _VOICELESS_DB
+    return np.where(voiceless, hiss - np.percentile(hiss, 10, axis=0), 0).max(axis=0)
 
 
 def _fit(recording: Recording, token: Token, channel: int) -> float:

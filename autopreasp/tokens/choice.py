@@ -1,29 +1,32 @@
 """The one choice of the label set that a tier is written in."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from autopreasp.errors import InputError, option
 from autopreasp.records import Tier
 from autopreasp.tokens.labels import MANNERS, LabelSet, Phone
 
-_LISTED, _PUT_TOGETHER, _SYLLABLE = 3, 1, 2  # the weight of a label that is read so, and of a vowel where one is needed
-_RARE_MUST_LEAD_BY = 1
+_LISTED, _PUT_TOGETHER = 3, 1  # the weight of a label that is read so
 
 
 def label_set_of(tier: Tier, label_sets: Sequence[LabelSet]) -> LabelSet:
-    """The set that reads most labels, and leaves fewest stretches of speech without a vowel.
-
-    Several may do equally well; that only matters if they read the consonants and vowels differently.
-    """
+    """The set that reads most labels. Several may do equally well; that only matters if they give different tokens."""
     if len(label_sets) == 1:
         return label_sets[0]
     labels = {interval.label for interval in tier.intervals}
-    fits = {each: _fit(labels, each) for each in label_sets}
-    near = [each for each in label_sets if fits[each] >= max(fits.values()) - _LISTED]
-    if len(near) > 1:
-        stretches = _stretches(tier)
-        fits = {each: fits[each] + _SYLLABLE * sum(_has_vowel(stretch, each) for stretch in stretches) for each in near}
-    best = [each for each, fit in fits.items() if fit == max(fits.values())]
+    fits = {
+        each: sum(_LISTED if phone.listed else _PUT_TOGETHER for phone in map(each, labels) if phone.kind)
+        for each in label_sets
+    }
+    best = _leading([each for each in label_sets if each.is_common], fits.__getitem__)
+    # A rare set must read more, or find vowels in words that would otherwise have none.
+    if rivals := [each for each in label_sets if not each.is_common and fits[each] >= fits[best[0]]]:
+        words = _stretches(tier)
+        leading = _leading([*best, *rivals], lambda each: (fits[each], sum(_has_vowel(word, each) for word in words)))
+        best = best if any(each.is_common for each in leading) else leading
+    if len(best) > 1 and all(len(word) == 1 for word in _stretches(tier)):  # only the stops are labelled
+        best = _leading(best, lambda each: sum(MANNERS.get(each(label).kind) == "stop" for label in labels))
     if len(best) > 1 and len({tuple(_role(each(label)) for label in labels) for each in best}) > 1:
         raise InputError(
             f"the labels of tier {tier.name!r} could be {' or '.join(each.name for each in best)}, "
@@ -32,9 +35,9 @@ def label_set_of(tier: Tier, label_sets: Sequence[LabelSet]) -> LabelSet:
     return best[0]
 
 
-def _fit(labels: set[str], label_set: LabelSet) -> int:
-    read = sum(_LISTED if phone.listed else _PUT_TOGETHER for phone in map(label_set, labels) if phone.kind)
-    return read - (0 if label_set.is_common else _RARE_MUST_LEAD_BY)
+def _leading(label_sets: Sequence[LabelSet], merit: Callable[[LabelSet], Any]) -> list[LabelSet]:
+    merits = [merit(each) for each in label_sets]
+    return [each for each, own in zip(label_sets, merits, strict=True) if own == max(merits)]
 
 
 def _stretches(tier: Tier) -> set[tuple[str, ...]]:
@@ -50,7 +53,7 @@ def _stretches(tier: Tier) -> set[tuple[str, ...]]:
 
 
 def _has_vowel(labels: Sequence[str], label_set: LabelSet) -> bool:
-    return any(label_set(label).kind == "vowels" for label in labels)
+    return len(labels) > 1 and any(label_set(label).kind == "vowels" for label in labels)
 
 
 def _role(phone: Phone) -> str:

@@ -146,8 +146,9 @@ def _one_speaker(first: Speaker, second: Speaker) -> bool:
     """Two people never say the same sounds at the same times."""
     if first.name == second.name:
         return True
-    names = read_name(first.phones.name), read_name(second.phones.name)
-    if not all(name.surely_a_speaker for name in names) and not (first.words and second.words):
+    if first.words and second.words and first.words is not second.words:
+        return False
+    if not all(read_name(each.phones.name).surely_a_speaker for each in (first, second)):
         return "" in (first.name, second.name) or _covers(first.phones, second.phones)
     ours, theirs = _spoken(first.phones), _spoken(second.phones)
     return min(shared_edges(ours, theirs, 1e-3), shared_edges(theirs, ours, 1e-3)) > _SAME_SPEECH

@@ -1,3 +1,3 @@
-    comment With no phone tier, name the language (is, gd, sv, ipa...). Type the text if no tier has it.
+    comment No phone tier? Name the language (is, gd, sv, ipa...), and type the text:
     sentence Language
     sentence Text
