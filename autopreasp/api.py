@@ -107,6 +107,8 @@ def measure(
     language, transcript
         With no phone tier: the language's code, "ipa" or a spelling table's path; and the text to align, if it is
         neither on a tier nor in a .txt file beside the audio.
+    acoustics
+        Add pitch, voice quality and spectra at the landmarks.
     scan, asr
         With no text either: find the stops in the sound itself, or recognise English.
 

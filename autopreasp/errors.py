@@ -105,7 +105,7 @@ def no_tokens(where: str, remarks: Mapping[str, Mapping[str, int]], *, scanned: 
     why = f" Passed over: {'; '.join(f'{count} {reason}' for reason, count in passed.items())}." if passed else ""
     return InputError(
         f"{where}: no tokens were found. Pre-aspiration is sought between a vowel or sonorant and a voiceless "
-        f"consonant, and VOT in a stop before a vowel.{why}{unknown} Check the tier ({option('tier')} or "
+        f"consonant, and VOT in a stop before a vowel, l, r, w or j.{why}{unknown} Check the tier ({option('tier')} or "
         f"{option('windows')}), the label set ({option('labels')}), the target consonants ({option('consonants')}) "
         "and any filters."
     )

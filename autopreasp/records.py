@@ -13,9 +13,21 @@ Person = Literal["", "accepted", "changed"]
 Manner = Literal["stop", "affricate", "fricative", ""]
 Place = Literal["labial", "coronal", "dorsal", ""]
 Position = Literal["initial", "medial", "final", ""]
-Landmark = Literal["breathy_onset", "voiceless_onset", "consonant_onset", "prevoicing_onset", "burst", "voicing_onset"]
+Shape = Literal["none", "bleed", "trough", "hump", "lead", "full", ""]
+Realisation = Literal["full", "unreleased", "no closure", "pre-aspiration", "devoiced sonorant", ""]
+Landmark = Literal[
+    "breathy_onset",
+    "voiceless_onset",
+    "consonant_onset",
+    "silence_onset",  # in the closure, where the voice of the sound before stops
+    "silence_end",  # where voice starts again, or else the burst
+    "prevoicing_onset",
+    "burst",
+    "voicing_onset",
+]
 
 MEASURES: tuple[Measure, ...] = get_args(Measure)
+TITLES = {"preaspiration": "Pre-aspiration", "vot": "VOT"}
 
 
 class Span(NamedTuple):
@@ -26,7 +38,7 @@ class Span(NamedTuple):
     first: Landmark
     last: Landmark
     label: str  # on the measure's tier
-    sign: int = 0  # of the measure's duration, if this span gives it. Otherwise it has a column of its own
+    sign: int = 0  # of the measure's duration, if this span can give it
 
 
 # Those of one measure are in order of time. The first with a sign whose landmarks are known gives the duration.
@@ -34,6 +46,8 @@ SPANS = (
     Span("breathy", "preaspiration", "breathy_onset", "voiceless_onset", "breathy"),
     Span("preaspiration", "preaspiration", "voiceless_onset", "consonant_onset", "pre-aspiration", sign=1),
     Span("closure", "preaspiration", "consonant_onset", "burst", "closure"),
+    Span("voiced_closure", "vot", "consonant_onset", "silence_onset", "voiced closure"),
+    Span("voiceless_closure", "vot", "silence_onset", "silence_end", "voiceless closure"),
     Span("prevoicing", "vot", "prevoicing_onset", "burst", "prevoicing", sign=-1),
     Span("lag", "vot", "burst", "voicing_onset", "VOT", sign=1),
 )
@@ -41,6 +55,11 @@ SPANS_OF = {measure: tuple(span for span in SPANS if span.measure == measure) fo
 SPAN_NAMED = {span.name: span for span in SPANS}
 # What can have a length and an interval: the measure itself, its other spans, and breathy plus voiceless.
 LENGTHS = ("duration", "breathy", "total", "closure")
+ACOUSTICS = (
+    *("f0_hz", "h1_h2_db", "cpp_db", "breathy_h1_h2_db", "breathy_cpp_db", "creak_percent"),
+    *("zero_crossings_hz", "relative_intensity_db"),
+    *("burst_cog_hz", "burst_sd_hz", "burst_skewness", "burst_kurtosis", "vowels_per_second"),
+)
 
 
 class Interval(NamedTuple):
@@ -128,11 +147,18 @@ class Token:
     manner: Manner = ""
     place: Place = ""
     after_sonorant: bool = False  # `previous` is a vowel or sonorant; an [h] may stand between it and `phone`
+    after_consonant: bool = False  # that sonorant is a nasal or liquid, perhaps a devoiced one
     before_vowel: bool = False
+    before_approximant: bool = False  # in a cluster, as in "please"
     position: Position = ""  # in the word
     in_cluster: bool = False
     stress_before: str = ""  # of the nearest vowel on that side: "0", "1" or "2"
     stress_after: str = ""
+
+    @property
+    def opens(self) -> bool:
+        """Whether voice follows its release, so that it can have a VOT."""
+        return self.before_vowel or self.before_approximant
 
     def stress(self, measure: Measure) -> str:
         return self.stress_after if measure == "vot" else self.stress_before
@@ -157,6 +183,11 @@ class Finding(NamedTuple):
     review: bool = False
     person: Person = ""  # what a person did to it in the TextGrid
     model: str = ""  # the version of the model whose numbers these are
+    doubt: float | None = None  # the probability of a wrong status or sign, or of an error over 10 ms
+    review_reason: str = ""
+    realisation: Realisation = ""
+    voiced_share: float | None = None  # of the closure
+    voicing_shape: Shape = ""
 
 
 @dataclass(frozen=True)
@@ -188,7 +219,9 @@ class Measurement:
     def __init__(self, consonant: Consonant, measure: Measure) -> None:
         self.consonant, self.measure, self.token = consonant, measure, consonant.token
         self.finding = finding = consonant.findings[measure]
-        self.status, self.reason, names, self.probability, self.bounds, self.review, self.person, self.model = finding
+        self.status, self.reason, names, self.probability, self.bounds, self.review, self.person, self.model, *_ = (
+            finding
+        )
         self.times = times = {name: consonant.landmarks[name].time for name in names}
         self.spans = [span for span in SPANS_OF[measure] if span.first in times and span.last in times]
         self.start: float | None = None
@@ -234,16 +267,19 @@ class Measurement:
             bounds={length: ends for length, ends in self.bounds.items() if length not in dropped},
             reason="" if name == "breathy" and self.status == "absent" else self.reason,
             review=True,
+            review_reason=self.finding.review_reason or f"its {SPAN_NAMED[name].label} could not be placed",
         )
 
     def length(self, name: str = "duration") -> float | None:
-        """One of `LENGTHS`, in seconds; None where its landmarks are not known."""
+        """One of `LENGTHS` or `SPANS`, in seconds; None where its landmarks are not known."""
         if name == "total":
             voiceless = self.length() if self.measure == "preaspiration" else None
             return None if voiceless is None else voiceless + (self.length("breathy") or 0)
         if name != "duration":
             span = SPAN_NAMED[name]
-            return self.times[span.last] - self.times[span.first] if span in self.spans else None
+            return (
+                self.times[span.last] - self.times[span.first] if {span.first, span.last} <= self.times.keys() else None
+            )
         if self.status == "absent":
             return 0.0
         return None if self.start is None or self.end is None else self.end - self.start
@@ -295,3 +331,4 @@ class Selection:
     between: tuple[float, float] | None = None
     word_tier: str | None = None
     channel: int | None = None  # counted from 1
+    acoustics: bool = False  # whether they get the measures of `ACOUSTICS` too

@@ -1,11 +1,10 @@
 """Print the figures of docs/aligning.md: what the default model finds from a text alone, and from people's phones.
 
 The aligner was not trained on the Icelandic recordings or the Aberystwyth speakers that are scored here, nor on
-`languages`. The scorers are score.py and score_languages.py, from beside the corpora.
+`languages`.
 """
 
 import re
-import sys
 import time
 from collections import Counter
 from collections.abc import Iterable
@@ -15,6 +14,7 @@ from tempfile import TemporaryDirectory
 import click
 import parselmouth
 from corpora import FOLDS, corpora
+from scoring import language_scores, paired, span_scores
 from speech import icelandic_texts
 
 import autopreasp
@@ -70,10 +70,6 @@ def icelandic(work: Path, suffix: str) -> str:
 
 @click.command(help=__doc__)
 def main() -> None:
-    sys.path.append(str(corpora().parent))
-    from score import score
-    from score_languages import score_languages
-
     with TemporaryDirectory() as folder:
         work = Path(folder)
         for suffix in (".txt", ".TextGrid"):
@@ -81,10 +77,10 @@ def main() -> None:
 
         words = sorted((corpora() / "languages").rglob("*.flac"))
         for name, inputs in (("phones", words), ("IPA", with_text(words, work / "ipa"))):
-            table = autopreasp.measure_files(
+            summary = autopreasp.measure_files(
                 inputs, work / f"languages-{name}", language="ipa", measure="preaspiration,vot"
-            ).table
-            figures = score_languages(corpora() / "languages" / "expected.csv", table)
+            )
+            figures = language_scores(summary.rows)
             print(
                 f"languages from {name}: right,", {group: round(each["right%"], 1) for group, each in figures.items()}
             )
@@ -92,15 +88,14 @@ def main() -> None:
         clips = sorted(path for speaker in FOLDS[-1] for path in (corpora() / "aberystwyth" / speaker).glob("*.flac"))
         for name, inputs in (("phones", clips), ("words", with_text(clips, work / "words"))):
             started = time.perf_counter()
-            table = autopreasp.measure_files(
+            summary = autopreasp.measure_files(
                 inputs, work / f"english-{name}", language="en", measure="preaspiration,vot"
-            ).table
-            taken = time.perf_counter() - started
-            figures = score(corpora() / "aberystwyth" / "reference.csv", table, FOLDS[-1])
-            print(
-                f"Aberystwyth from {name}: within 10 ms,",
-                {" ".join(k): round(v["<=10ms%"], 1) for k, v in figures.items()},
             )
+            taken = time.perf_counter() - started
+            for measure, context in (("preaspiration", "plosive"), ("vot", "voiceless")):
+                pairs = paired(summary.rows, "aberystwyth/reference.csv", measure)
+                scores = span_scores(pairs[pairs["speaker"].isin(FOLDS[-1]) & (pairs["context"] == context)])
+                print(f"Aberystwyth from {name}, {measure}: {scores['<=10ms%']:.1f}% within 10 ms")
         started = time.process_time()
         for path in clips:
             parselmouth.Sound(str(path)).to_pitch(time_step=0.001)

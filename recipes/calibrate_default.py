@@ -15,36 +15,45 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from autopreasp.detectors.default import DefaultDetector
-from autopreasp.detectors.default.calibration import Calibration, log_odds, shortness
+from autopreasp.detectors.default.calibration import Calibration, Signs, log_odds, shortness
+from autopreasp.detectors.default.decoding import Decoding
 from autopreasp.io.models import read_model, write_model
-from autopreasp.records import LENGTHS, Example, Measurement, Model
+from autopreasp.records import LENGTHS, Consonant, Example, Measurement, Model
 
-COVERAGE, FLAGGED = 0.9, {"preaspiration": 0.125, "vot": 0.07}
+COVERAGE, ERROR, REVIEW_ABOVE = 0.9, 0.010, 0.2
+DECODING = Decoding(context=0.17)  # as far as the network hears
 ABSENT_SHARE = 0.2  # of the weight, where presence is fitted
 
 
 class Pair(NamedTuple):
     truth: Measurement
     found: Measurement
+    signs: Signs | None
 
 
 def calibrated(model: Model, calibration: Calibration) -> Model:
-    return replace(model, card={**model.card, "calibration": asdict(calibration)})
+    return replace(model, card={**model.card, "calibration": asdict(calibration), "decoding": asdict(DECODING)})
 
 
 def measured(model: Model, examples: Sequence[Example]) -> list[Pair]:
-    detector = DefaultDetector(calibrated(model, Calibration(review_widths={"preaspiration": 9, "vot": 9})))
-    heard = ((example.truth, example.audio.between(*detector.span(example.truth.token))) for example in examples)
-    return [Pair(truth, detector.detect(audio, [truth.token])[0].measurements[0]) for truth, audio in heard]
+    detector, pairs = DefaultDetector(calibrated(model, Calibration())), []
+    for example in examples:
+        truth, token = example.truth, example.truth.token
+        (verdicts,) = detector.verdicts(example.audio.between(*detector.span(token)), [token])
+        finding, landmarks, signs = verdicts[truth.measure]
+        pairs.append(
+            Pair(truth, Measurement(Consonant(token, landmarks, {truth.measure: finding}), truth.measure), signs)
+        )
+    return pairs
 
 
 def presence_weights(pairs: Sequence[Pair]) -> tuple[float, float]:
     decided = [pair for pair in pairs if pair.found.probability is not None]
     evidence = [
         (log_odds(found.probability), -shortness(1000 * found.length()) if found.status == "present" else 0)
-        for _, found in decided
+        for _, found, _ in decided
     ]
-    present = np.array([truth.status == "present" for truth, _ in decided])
+    present = np.array([truth.status == "present" for truth, *_ in decided])
     weights = len(present) * np.where(present, (1 - ABSENT_SHARE) / present.sum(), ABSENT_SHARE / (~present).sum())
     slope, weight = LogisticRegression(fit_intercept=False).fit(evidence, present, weights).coef_[0]
     return round(float(slope), 3), round(max(float(weight), 0), 3)
@@ -52,13 +61,13 @@ def presence_weights(pairs: Sequence[Pair]) -> tuple[float, float]:
 
 def long_lag_shift(pairs: Sequence[Pair]) -> float:
     """The shift that brings most VOTs within about 5 ms, whichever habit their labels follow."""
-    errors = np.array([1000 * (f.length() - t.length()) for t, f in pairs if (f.length() or 0) > 0.04])
+    errors = np.array([1000 * (f.length() - t.length()) for t, f, _ in pairs if (f.length() or 0) > 0.04])
     return float(max(np.arange(-30, 31) / 10, key=lambda shift: np.tanh(5 - np.abs(errors + shift)).sum()))
 
 
 def interval_scale(pairs: Sequence[Pair], span: str, shift: float = 0.0) -> float:
     needed = []
-    for truth, found in (pair for pair in pairs if pair.truth.length(span) is not None):
+    for truth, found, _ in (pair for pair in pairs if pair.truth.length(span) is not None):
         if found.status != "present" or span not in found.bounds:
             needed.append(1e9)
             continue
@@ -67,9 +76,14 @@ def interval_scale(pairs: Sequence[Pair], span: str, shift: float = 0.0) -> floa
     return round(float(np.quantile(needed, COVERAGE)), 3)
 
 
-def review_width(pairs: Sequence[Pair], scale: float) -> float:
-    widths = [9 if found.review or not found.length() else np.ptp(found.bounds["duration"]) for _, found in pairs]
-    return round(scale * float(np.quantile(widths, 1 - FLAGGED[pairs[0].truth.measure])), 5)
+def error_weights(pairs: Sequence[Pair], scale: float) -> tuple[float, ...]:
+    """No sign may count against an error, so one that seems to is left out."""
+    timed = [pair for pair in pairs if pair.found.status == "present" and pair.truth.start is not None]
+    signs = np.array([pair.signs for pair in timed]) + np.array([np.log(scale), 0, 0])
+    wrong = [abs(found.length() - truth.length()) > ERROR for truth, found, _ in timed]
+    used = LogisticRegression().fit(signs, wrong).coef_[0] > 0
+    fitted = LogisticRegression().fit(signs * used, wrong)
+    return tuple(round(float(weight), 3) for weight in (*fitted.intercept_, *fitted.coef_[0]))
 
 
 def fit(pairs: Sequence[Pair]) -> Calibration:
@@ -80,8 +94,8 @@ def fit(pairs: Sequence[Pair]) -> Calibration:
     scales = {span: interval_scale(timed, span) for span in LENGTHS} | {
         "vot": interval_scale(vots, "duration", shift / 1000)
     }
-    widths = {"preaspiration": review_width(timed, scales["duration"]), "vot": review_width(vots, scales["vot"])}
-    return Calibration(scales, widths, *presence_weights(stops), shift)
+    errors = error_weights(timed, scales["duration"]), error_weights(vots, scales["vot"])
+    return Calibration(scales, *presence_weights(stops), shift, *errors, REVIEW_ABOVE)
 
 
 @click.command(help=__doc__)

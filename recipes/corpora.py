@@ -105,7 +105,7 @@ def sentences() -> Iterator[Example]:
     """With no times: pre-aspiration is presumed absent, and each stop before a vowel is presumed to have a VOT."""
     for path, audio, _, tokens in recordings("sentences", Selection(MEASURES, consonants=OBSTRUENTS)):
         for token, measure in ((each, measure) for each in tokens for measure in each.measures):
-            if measure == "preaspiration" or token.manner == "stop":
+            if measure == "preaspiration" or (token.manner == "stop" and token.before_vowel):
                 truth = Measurement.of(token, measure, "present" if measure == "vot" else "absent")
                 yield _example(path, path.stem.split("-")[0], audio, truth)
 

@@ -1,11 +1,11 @@
 """Print every accuracy figure of the default model, on speakers and corpora that each network never saw.
 
-RUNS holds fold0 to fold3 from train_default.py. Measuring goes through the same call as `autopreasp measure`, with
-only the aligner's tiers, and scoring through the independent score.py that lies beside the corpora.
+RUNS holds fold0 to fold3 and `all` from train_default.py. Measuring goes through the same call as `autopreasp measure`,
+with only the aligner's tiers, and scoring through scoring.py.
 """
 
 import json
-import runpy
+import os
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
@@ -15,35 +15,29 @@ from typing import Any
 
 import click
 import numpy as np
-import pandas
 import soundfile
 import variations
 from corpora import FOLDS, aberystwyth, corpora, icelandic_half, read_rows
+from other_languages import surroundings
+from scoring import SPANS, called_present, language_scores, paired, span_scores
 
 import autopreasp
 from autopreasp.detectors.registry import build_detector
 from autopreasp.io.models import read_model
 from autopreasp.io.rows import Row
-from autopreasp.io.table import table_bytes
 
 Figures = Iterator[tuple[str, float]]
-SPANS = {"duration": ("start", "end"), "breathy": ("breathy_start", "start"), "closure": ("end", "release")}
+ABERYSTWYTH = "aberystwyth/reference.csv"
 
 
 class Trial:
     def __init__(self, runs: Path) -> None:
         self.models = [runs / f"fold{fold}" for fold in range(len(FOLDS))]
-        self.work = runs / "measured"
-        shutil.rmtree(self.work, ignore_errors=True)
-        self.scorer = runpy.run_path(str(corpora().parent / "score.py"))["score"]
+        self.shipped, self.work = runs / "all", runs / f"measured-{os.getpid()}"
         self.held_out = cache(self._held_out)
 
     def measure(self, inputs: Any, fold: int, name: str, **options: Any) -> list[Row]:
         return autopreasp.measure_files(inputs, self.work / name / str(fold), model=self.models[fold], **options).rows
-
-    def score(self, reference: str, rows: Sequence[Row], name: str, **options: Any) -> dict[Any, dict[str, float]]:
-        (self.work / f"{name}.csv").write_bytes(table_bytes(rows))
-        return self.scorer(corpora() / reference, self.work / f"{name}.csv", **options)
 
     def _held_out(self, measure: str = "preaspiration,vot", scan: bool = False) -> list[Row]:
         options = {"measure": measure, "scan": scan}
@@ -59,45 +53,32 @@ def clips(fold: int) -> list[Path]:
     return [path for folder in folders(fold) for path in sorted(folder.glob("*.flac"))]
 
 
-def paired(rows: Sequence[Row], reference: str, measure: str = "preaspiration") -> pandas.DataFrame:
-    """The reference's tokens, with the columns of the row whose phone holds the anchor suffixed `_found`."""
-    truth = pandas.read_csv(corpora() / reference)
-    truth = truth[truth["measure"] == measure] if "measure" in truth else truth
-    found = pandas.DataFrame([row for row in rows if row["measure"] == measure]).add_suffix("_found")
-    found["file"] = [Path(name).stem for name in found["file_found"]]
-    both = truth.reset_index().merge(found, on="file")
-    both = both[(both["phone_start_found"] <= both["anchor"]) & (both["anchor"] < both["phone_end_found"])]
-    return both.set_index("index").reindex(truth.index).assign(**{column: truth[column] for column in truth})
-
-
 def durations(trial: Trial) -> Figures:
-    scores = trial.score("aberystwyth/reference.csv", trial.held_out(), "measurements")
-    yield "Plosives: mean error, ms", scores["preaspiration", "plosive"]["mean_ms"]
-    yield "Plosives: within 5 ms, %", scores["preaspiration", "plosive"]["<=5ms%"]
-    yield "Plosives: within 10 ms, %", scores["preaspiration", "plosive"]["<=10ms%"]
-    yield "Plosives: found, %", scores["preaspiration", "plosive"]["found%"]
-    speakers = trial.score("aberystwyth/reference.csv", trial.held_out(), "measurements", by_speaker=True)
-    plosives = [
-        figures for (span, group), figures in speakers.items() if (span, group[:7]) == ("preaspiration", "plosive")
-    ]
-    yield "The worst speaker: within 10 ms, %", min(figures["<=10ms%"] for figures in plosives)
-    yield "Fricatives: within 10 ms, %", scores["preaspiration", "fricative"]["<=10ms%"]
-    yield "Breathy voice: within 10 ms, %", scores["breathy", "plosive"]["<=10ms%"]
-    yield "Closure: within 10 ms, %", scores["closure", "plosive"]["<=10ms%"]
-    pairs = paired(trial.held_out(), "aberystwyth/reference.csv").query("context == 'plosive'")
+    pairs = paired(trial.held_out(), ABERYSTWYTH)
+    plosives = pairs.query("context == 'plosive'")
+    scores = span_scores(plosives)
+    yield "Plosives: mean error, ms", scores["mean_ms"]
+    yield "Plosives: within 5 ms, %", scores["<=5ms%"]
+    yield "Plosives: within 10 ms, %", scores["<=10ms%"]
+    yield "Plosives: found, %", scores["found%"]
     yield (
-        "Plosives: correlation with the manual durations",
-        pairs["duration_ms_found"].fillna(0).corr(pairs["end"] - pairs["start"]),
+        "The worst speaker: within 10 ms, %",
+        min(span_scores(own)["<=10ms%"] for _, own in plosives.groupby("speaker")),
     )
-    yield "VOT of /p t k/: within 5 ms, %", scores["vot", "voiceless"]["<=5ms%"]
-    yield "VOT of /p t k/: mean error, ms", scores["vot", "voiceless"]["mean_ms"]
-    yield "VOT of /p t k/: error under 10%, %", scores["vot", "voiceless"]["<10pc%"]
-    yield "VOT of /b d g/: within 5 ms, %", scores["vot", "voiced"]["<=5ms%"]
+    yield "Fricatives: within 10 ms, %", span_scores(pairs.query("context == 'fricative'"))["<=10ms%"]
+    yield "Breathy voice: within 10 ms, %", span_scores(plosives, "breathy")["<=10ms%"]
+    yield "Closure: within 10 ms, %", span_scores(plosives, "closure")["<=10ms%"]
+    correlation = plosives["duration_ms_found"].fillna(0).corr(plosives["end"] - plosives["start"])
+    yield "Plosives: correlation with the manual durations", correlation
+    scores = span_scores(paired(trial.held_out(), ABERYSTWYTH, "vot").query("context == 'voiceless'"))
+    yield "VOT of /p t k/: within 5 ms, %", scores["<=5ms%"]
+    yield "VOT of /p t k/: mean error, ms", scores["mean_ms"]
+    yield "VOT of /p t k/: error under 10%, %", scores["<10pc%"]
 
 
 def uncertainty(trial: Trial) -> Figures:
-    pairs = paired(trial.held_out(), "aberystwyth/reference.csv").query("context == 'plosive'")
-    vots = paired(trial.held_out(), "aberystwyth/reference.csv", "vot")
+    pairs = paired(trial.held_out(), ABERYSTWYTH).query("context == 'plosive'")
+    vots = paired(trial.held_out(), ABERYSTWYTH, "vot")
     for name, span, tokens in (*((span, span, pairs) for span in SPANS), ("VOT", "duration", vots)):
         truth = (1000 * (tokens[SPANS[span][1]] - tokens[SPANS[span][0]])).dropna()
         low, high = (tokens.loc[truth.index, f"{span}_{side}_ms_found"] for side in ("low", "high"))
@@ -112,9 +93,9 @@ def other_corpora(trial: Trial) -> Figures:
     icelandic = [trial.measure(corpora() / "icelandic", fold, "icelandic") for fold in range(len(FOLDS))]
     halves = [row for fold in (2, 3) for row in icelandic[fold] if icelandic_half(row["file"]) != fold]
     for name, runs in (("left out", icelandic[:2]), ("other half trained on", [halves])):
-        scores = [trial.score("icelandic/presence.csv", rows, "icelandic") for rows in runs]
+        scores = [called_present(rows, "icelandic/presence.csv") for rows in runs]
         for expected in ("present", "absent"):
-            found = fmean(score["expected", expected]["present%"] for score in scores)
+            found = fmean(score[expected] for score in scores)
             yield f"Icelandic, {name}: expected {expected}, called present, %", found
     american = [
         trial.measure(corpora() / "accents/american", k, "american", consonants="B,D,G") for k in range(len(FOLDS))
@@ -127,7 +108,7 @@ def other_corpora(trial: Trial) -> Figures:
     sentences, signs = [], []
     for fold in range(len(FOLDS)):
         rows = trial.measure(corpora() / "vot-sentences", fold, "vot-sentences", measure="vot")
-        sentences += trial.score("vot-sentences/reference.csv", rows, "vot-sentences").values()
+        sentences.append(span_scores(paired(rows, "vot-sentences/reference.csv", "vot")))
         rows = trial.measure(corpora() / "vot-windows", fold, "vot-windows", measure="vot", windows="window")
         pairs = paired(rows, "vot-windows/reference.csv", "vot").sort_values("file")[fold :: len(FOLDS)]
         signs += list(pairs["duration_ms_found"] * (pairs["end"] - pairs["start"]) > 0)
@@ -135,11 +116,51 @@ def other_corpora(trial: Trial) -> Figures:
     yield "vot-windows, tokens left out: right sign, %", 100 * fmean(signs)
 
 
+def other_speech(trial: Trial) -> Figures:
+    """By the network that is shipped: no network was trained on these."""
+
+    def measured(inputs: Path, name: str, **options: Any) -> Any:
+        return autopreasp.measure_files(inputs, trial.work / name, model=trial.shipped, **options)
+
+    scores = language_scores(measured(corpora() / "languages", "languages", measure="preaspiration,vot").rows)
+    for group in sorted(scores.keys() - {"all"}):
+        yield f"Other languages, {group}: right, %", scores[group]["right%"]
+    yield "Other languages: flagged, %", scores["all"]["flagged%"]
+    yield "Other languages: wrong and not flagged, %", scores["all"]["wrong, unflagged%"]
+    vots = (
+        measured(corpora() / "accents/american", "american-vot", measure="vot")
+        .to_dataframe()
+        .query("status == 'present'")
+    )
+    yield "American readers: measured VOTs flagged, %", 100 * vots["review"].mean()
+
+
+def voicing(trial: Trial) -> Figures:
+    """A stop whose closure the labellers marked as voiced is rightly negative, so those are scored by their lag."""
+    pairs = paired(trial.held_out(), ABERYSTWYTH, "vot")
+    voiced = pairs.query("context == 'voiced'")
+    yield (
+        "Lag of /b d g/: within 5 ms, %",
+        100 * ((voiced["lag_ms_found"] - 1000 * (voiced["end"] - voiced["start"])).abs() <= 5).mean(),
+    )
+    yield (
+        "/p t k/ given a negative VOT, %",
+        100 * (pairs.query("context == 'voiceless'")["duration_ms_found"] < 0).mean(),
+    )
+    rows, change = [], variations.at_home(surroundings(for_training=False).rooms)
+    for fold in range(len(FOLDS)):
+        copies = variations.changed_copies(clips(fold), trial.work / "home" / f"clips{fold}", change)
+        rows += trial.measure(copies, fold, "home", measure="vot", consonants="P,T,K")
+        shutil.rmtree(copies)
+    home = paired(rows, ABERYSTWYTH, "vot").query("context == 'voiceless'")
+    yield "/p t k/ given a negative VOT: the hardest home channel, %", 100 * (home["duration_ms_found"] < 0).mean()
+
+
 def harder_recordings(trial: Trial) -> Figures:
     conditions: dict[str, tuple[variations.Change, dict[str, Any]]] = {
         "pink noise 25 dB down": (variations.pink_noise, {}),
         "8 kHz": (variations.at_rate(8000), {}),
-        "echo": (variations.echo, {}),
+        "real rooms 12 dB down": (variations.in_rooms(surroundings(for_training=False).rooms), {}),
         "MP3 at 44.1 kHz": (variations.at_rate(44_100), {"suffix": ".mp3"}),
         "Ogg Vorbis at 16 kHz": (variations.at_rate(16_000), {"suffix": ".ogg"}),
         "boundaries a further 60 ms off": (variations.at_rate(16_000), {"slip": 0.06}),
@@ -152,12 +173,12 @@ def harder_recordings(trial: Trial) -> Figures:
             shutil.rmtree(copies)
         yield (
             f"Plosives within 10 ms: {name}, %",
-            trial.score("aberystwyth/reference.csv", rows, name)["preaspiration", "plosive"]["<=10ms%"],
+            span_scores(paired(rows, ABERYSTWYTH).query("context == 'plosive'"))["<=10ms%"],
         )
 
 
 def _on_original_phones(rows: Sequence[Row], trial: Trial) -> list[Row]:
-    """The scorer pairs tokens by their phone's times, which a slipped alignment has moved."""
+    """Tokens are paired by their phone's times, which a slipped alignment has moved."""
     stems = {Path(row["file"]).stem for row in rows}
     clean = [r for r in trial.held_out() if r["measure"] == "preaspiration" and Path(r["file"]).stem in stems]
     ordered = (sorted(each, key=lambda row: Path(row["file"]).stem) for each in (rows, clean))
@@ -194,7 +215,7 @@ def scanning(trial: Trial) -> Figures:
             any(r["start"] < end and r["end"] > start for r in found.get(file, [])) for file, start, end in spans
         )
 
-    labelled = [row for row in read_rows(corpora() / "aberystwyth/reference.csv") if row["context"] == "plosive"]
+    labelled = [row for row in read_rows(corpora() / ABERYSTWYTH) if row["context"] == "plosive"]
     spans = [(row["file"], float(row["start"]), float(row["end"])) for row in labelled]
     yield "Scan: Aberystwyth's pre-aspirated stops found, %", recall(trial.held_out("preaspiration", True), spans)
     expected = [row for row in read_rows(corpora() / "icelandic/presence.csv") if row["expected"] == "present"]
@@ -233,7 +254,17 @@ def adaptation(trial: Trial) -> Figures:
 
 PARTS: dict[str, Callable[[Trial], Figures]] = {
     part.__name__: part
-    for part in (durations, uncertainty, other_corpora, harder_recordings, consistency, scanning, adaptation)
+    for part in (
+        durations,
+        uncertainty,
+        other_corpora,
+        other_speech,
+        voicing,
+        harder_recordings,
+        consistency,
+        scanning,
+        adaptation,
+    )
 }
 
 
@@ -242,12 +273,13 @@ PARTS: dict[str, Callable[[Trial], Figures]] = {
 @click.option("--only", multiple=True, type=click.Choice(list(PARTS)))
 def main(runs: Path, only: tuple[str, ...]) -> None:
     trial, saved = Trial(runs), runs / "figures.json"
-    figures = json.loads(saved.read_text()) if only and saved.exists() else {}
     for part in only or PARTS:
+        figures = {}
         for name, value in PARTS[part](trial):
             figures[name] = round(float(value), 3 if "correlation" in name else 2 if name.endswith("ms") else 1)
             print(f"{name:75}{figures[name]:8}", flush=True)
-        saved.write_text(json.dumps(figures, indent=2))
+        saved.write_text(json.dumps((json.loads(saved.read_text()) if saved.exists() else {}) | figures, indent=2))
+    shutil.rmtree(trial.work, ignore_errors=True)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 from corpora import FOLDS
+from speech import CORPORA
 
 from autopreasp.io.models import SHIPPED, read_model, write_model
 from autopreasp.records import MEASURES
@@ -14,11 +15,15 @@ CARD = {
     "measures": MEASURES,
     "licence": "GPL-3.0-or-later",
     "data": [
-        "Aberystwyth English words, labelled by people: github.com/MLSpeech/AutoPreaspiration (LGPL-3.0)",
-        "Icelandic teaching speech, with statuses from the spelling: github.com/ylhyra/ylhyra_content (CC0)",
-        "English sentences by Mandarin speakers, presumed not pre-aspirated: speechocean762 (free for any use)",
-        "VOTs labelled by people: AutoVOT's tutorial data (LGPL-3.0) and DeepVOT's data (MIT)",
-        "The times in the Icelandic and Mandarin speakers' recordings are model-labelled",
+        f"{each['credit']}: {each.get('source') or each['package']} ({each['licence']})"
+        for each in CORPORA.values()
+        if "default" in each["models"]
+    ],
+    "labels": [
+        "People labelled the Aberystwyth words and the VOTs of AutoVOT's and DeepVOT's data.",
+        "A program moved the bursts of DeepVOT's 38 prevoiced stops to the steepest rise near the end of each label.",
+        "Icelandic statuses follow from the spelling, and the absence of pre-aspiration elsewhere is presumed.",
+        "All other times, and all voicing and lenition in other languages, are model-labelled.",
     ],
     "credit": (
         "The Aberystwyth corpus was recorded and labelled for Míša Hejná's thesis (2015), and published by Sheena, "
@@ -34,7 +39,8 @@ CARD = {
         "The end of pre-aspiration before a fricative is gradual, and is often more than 10 ms off.",
         "Devoiced vowels, and an oral fricative that the TextGrid leaves out, can be taken for pre-aspiration.",
         "Labellers differ by a cycle or two on where voicing starts; VOT lies between their habits.",
-        "Prevoicing was learned from one real speaker. Voicing through a whole closure is unchecked.",
+        "The sign of a VOT was checked against transcriptions and a pitch track. The length of prevoicing, "
+        "the voiced share of a closure and `realisation` were not checked against people's labels.",
         "Creak, devoiced sonorants, children's voices, ejectives and implosives were not tested on labelled speech.",
         "Scanning takes some [s] before a stop, and some breathy ends of utterances, for pre-aspiration.",
     ],
@@ -48,7 +54,7 @@ def main(runs: Path, out: Path) -> None:
     model = read_model(runs / "all")
     training = {**model.card["training"], "speakers": sorted(speaker for fold in FOLDS for speaker in fold)}
     held_out = {
-        "method": "Four networks of the same recipe, each without some speakers; see docs/accuracy.md",
+        "method": "See docs/accuracy.md: four networks without some speakers each, and this one on other corpora",
         "folds": FOLDS,
         "figures": json.loads((runs / "figures.json").read_text()),
     }

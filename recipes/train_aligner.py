@@ -88,14 +88,14 @@ def pool_of(corpus: str, heard: list[tuple[speech.Utterance, np.ndarray]], model
     tqdm.write(
         f"{corpus}: {len(labels)} of {len(heard)} utterances, {sum((f >= 0).sum() for f in labels) / 6000:.0f} min"
     )
-    share = speech.CORPORA[corpus]["share"]["aligner"]
+    share = speech.CORPORA[corpus]["aligner_share"]
     return Pool(np.concatenate(powers), np.concatenate(labels), share) if labels else None
 
 
 def card_of(pools: list[Pool], steps: int, seed: int) -> dict:
     counts = [np.bincount(pool.states[pool.states >= 0], minlength=states.COUNT) for pool in pools]
     priors = sum(pool.share * count / count.sum() for pool, count in zip(pools, counts, strict=True))
-    used = (corpus for corpus in speech.CORPORA.values() if "aligner" in corpus["share"])
+    used = (corpus for corpus in speech.CORPORA.values() if "aligner" in corpus["models"])
     return {
         "kind": "aligner",
         "architecture": ARCHITECTURE,

@@ -1,17 +1,20 @@
 """Train the default network on the public corpora. The run is seeded, and resumes from its last checkpoint.
 
-The first part of the run learns from people's labels and from presumed statuses. The network then places the
-landmarks of the tokens that have only a status, and the rest of the run uses those model-labelled times too.
+It learns from people's labels, from presumed statuses, and from the model-labelled stops of stop_labels.py. After the
+first part of the run, the network places the landmarks of the Mandarin speakers' tokens, and learns from those too.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
 import click
 import corpora
 import numpy as np
+import other_languages
 import torch
+from other_languages import MAY_PREASPIRATE, UNSTRESSED, as_icelandic, as_plain, as_vot
+from stop_labels import LabelledStop
 from tqdm import tqdm
 
 from autopreasp.detectors.default import DefaultDetector
@@ -22,10 +25,12 @@ from autopreasp.io.models import read_model, write_model
 from autopreasp.records import Example
 from autopreasp.training.default.clips import Clip
 from autopreasp.training.default.fit import Batches, ClipSet, Trainer
+from autopreasp.training.default.homes import coded
 from autopreasp.training.default.network import Network, as_model
 
 SELF_LABELLING_AT = 0.3
 CHECKPOINT_STEPS = 500
+CODED = 0.12  # the share of clips that go through a codec
 
 
 def training_data(fold: int | None) -> dict[str, list[Example]]:
@@ -72,20 +77,49 @@ def of_kind(examples: Sequence[Example], measure: str, *, fricative: bool = Fals
     return [e for e in examples if e.truth.measure == measure and (e.truth.token.manner == "fricative") == fricative]
 
 
+def with_codecs(clips: ClipSet, random: np.random.Generator) -> ClipSet:
+    chosen = (
+        replace(clip, samples=coded(clip.samples, random)) if random.random() < CODED else clip for clip in clips.clips
+    )
+    return replace(clips, clips=list(chosen))
+
+
+def other_sources(stops: Sequence[LabelledStop], *, icelandic: bool) -> list[ClipSet]:
+    def clip_set(convert: Callable, share: float, wanted: Callable) -> ClipSet:
+        own = [stop for stop in stops if wanted(stop)]
+        return ClipSet([*map(convert, own)], [stop.speaker for stop in own], share)
+
+    def is_plain(stop: LabelledStop, *kinds: str) -> bool:
+        return stop.kind in kinds and Output.CLOSURE in stop.clip.times and stop.language not in MAY_PREASPIRATE
+
+    def is_spelled(stop: LabelledStop) -> bool:
+        return icelandic and stop.language == "is" and stop.stressed and stop.word not in UNSTRESSED
+
+    return [
+        clip_set(as_plain, 0.08, lambda stop: is_plain(stop, "voiceless")),
+        clip_set(as_plain, 0.05, lambda stop: is_plain(stop, "voiced", "devoiced")),
+        clip_set(as_vot, 0.05, lambda stop: stop.kind in ("voiceless", "devoiced") and stop.language != "is"),
+        clip_set(as_vot, 0.05, lambda stop: stop.kind == "voiced" and stop.clip.times),
+        clip_set(as_vot, 0.03, lambda stop: stop.kind == "prevoiced" and stop.clip.times),
+        clip_set(as_vot, 0.02, lambda stop: stop.kind == "open"),
+        clip_set(as_icelandic, 0.02, is_spelled),
+    ]
+
+
 def sources(data: dict[str, list[Example]]) -> list[ClipSet]:
     welsh, sentences = data["aberystwyth"], data["sentences"]
     vots = of_kind(welsh, "vot")
     presumed = {"marks_breathy": False, "quiet_around": True}
     return [
-        source(of_kind(welsh, "preaspiration"), 0.46),
+        source(of_kind(welsh, "preaspiration"), 0.5),
         source(of_kind(welsh, "preaspiration", fricative=True), 0.065),
         source([e for e in vots if e.truth.token.phone.label in "PTK"], 0.14),
         source([e for e in vots if e.truth.token.phone.label in "BDG"], 0.06),
-        source(of_kind(sentences, "preaspiration"), 0.13, **presumed),
+        source(of_kind(sentences, "preaspiration"), 0.09, **presumed),
         source(of_kind(sentences, "preaspiration", fricative=True), 0.025, **presumed),
-        source(of_kind(sentences, "vot"), 0.06, **presumed),
+        source(of_kind(sentences, "vot"), 0.04, **presumed),
         ClipSet([distractor(e) for e in data["distractors"]], [e.speaker for e in data["distractors"]], 0.07),
-        source(data["icelandic"], 0.04, marks_breathy=False),
+        source(data["icelandic"], 0.03, marks_breathy=False),
         source(data["vot-sentences"], 0.02),
         source(data["vot-windows"], 0.025),
     ]
@@ -96,15 +130,20 @@ def sources(data: dict[str, list[Example]]) -> list[ClipSet]:
 @click.option(
     "--fold", type=click.IntRange(0, 3), help="Leave out this fold's speakers, and more (see `training_data`)."
 )
-@click.option("--steps", default=7000, show_default=True)
+@click.option("--steps", default=12_000, show_default=True)
 @click.option("--seed", default=0, show_default=True)
-def main(out: Path, fold: int | None, steps: int, seed: int) -> None:
+@click.option("--speech", multiple=True, type=click.Choice(other_languages.CORPORA), help="Label stops only in these.")
+def main(out: Path, fold: int | None, steps: int, seed: int, speech: tuple[str, ...]) -> None:
     torch.set_num_threads(1)
     torch.manual_seed(seed)
     data = training_data(fold)
     card = {"decoding": asdict(Decoding()), "training": {"seed": seed, "steps": steps, "fold": fold}}
 
-    trainer = Trainer(Network(), Batches(sources(data), np.random.default_rng(seed)), steps)
+    others = other_sources(
+        other_languages.stops(out.parent / "cache", speech or other_languages.CORPORA), icelandic=fold not in (0, 1)
+    )
+    real = other_languages.surroundings(for_training=True)
+    trainer = Trainer(Network(), Batches([*sources(data), *others], np.random.default_rng(seed)), steps)
     checkpoint, teacher = out / "checkpoint.pt", out / "teacher"
     if checkpoint.exists():
         trainer.restore(torch.load(checkpoint, weights_only=True))
@@ -114,9 +153,10 @@ def main(out: Path, fold: int | None, steps: int, seed: int) -> None:
         for until, folder in ((switch, teacher), (steps, out)):
             if folder == out and switch:
                 detector = DefaultDetector(read_model(teacher))
-                data |= {corpus: model_labelled(data[corpus], detector) for corpus in ("sentences", "icelandic")}
+                data |= {corpus: model_labelled(data[corpus], detector) for corpus in ("sentences",)}
+            own = [with_codecs(clips, np.random.default_rng([seed, until])) for clips in sources(data)]
             while trainer.step < until:
-                batches = Batches(sources(data), np.random.default_rng([seed, trainer.step]))
+                batches = Batches([*own, *others], np.random.default_rng([seed, trainer.step]), real=real)
                 network = trainer.run(
                     batches.draw, min(trainer.step + CHECKPOINT_STEPS, until), lambda *_: bar.update()
                 )

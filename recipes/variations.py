@@ -12,6 +12,7 @@ from scipy.signal import fftconvolve
 
 from autopreasp.io.textgrid import read_textgrid, write_textgrid
 from autopreasp.records import Grid, Interval, Tier
+from autopreasp.training.default import homes
 
 RATE = 16_000
 Change = Callable[[np.ndarray, np.random.Generator], tuple[np.ndarray, int]]
@@ -25,11 +26,26 @@ def pink_noise(samples: np.ndarray, random: np.random.Generator) -> tuple[np.nda
     return samples + noise * samples.std() / noise.std() * 10 ** (-25 / 20), RATE
 
 
-def echo(samples: np.ndarray, random: np.random.Generator) -> tuple[np.ndarray, int]:
-    """A reverberation time of 0.4 s, 12 dB below the direct sound."""
-    seconds = np.arange(round(0.4 * RATE)) / RATE
-    tail = random.standard_normal(len(seconds)) * 10 ** (-3 * seconds / 0.4) * (seconds > 0.005)
-    return 0.7 * (samples + fftconvolve(samples, tail / np.linalg.norm(tail) / 4)[: len(samples)]), RATE
+def in_rooms(rooms: Sequence[np.ndarray]) -> Change:
+    """One of these impulse responses, with all but its direct sound 12 dB down."""
+
+    def change(samples: np.ndarray, random: np.random.Generator) -> tuple[np.ndarray, int]:
+        tail = rooms[random.integers(len(rooms))].astype(float)
+        tail[: round(0.0025 * RATE)] = 0
+        return 0.7 * (samples + fftconvolve(samples, tail / np.linalg.norm(tail) / 4)[: len(samples)]), RATE
+
+    return change
+
+
+def at_home(rooms: Sequence[np.ndarray]) -> Change:
+    """A room, noise and a codec, with the faults of `training.default.homes` at four times their rate in training."""
+
+    def change(samples: np.ndarray, random: np.random.Generator) -> tuple[np.ndarray, int]:
+        noisy = pink_noise(in_rooms(rooms)(samples, random)[0], random)[0].astype(np.float32)
+        spoiled = homes.coded(homes.at_home(noisy, random, 4), random)
+        return 0.7 * spoiled / np.abs(spoiled).max(), RATE
+
+    return change
 
 
 def at_rate(rate: int, gain: float = 1.0) -> Change:

@@ -3,11 +3,13 @@
 import csv
 import json
 import os
+import runpy
 import shutil
 import subprocess
 import sys
 
 import pytest
+import scoring
 from support import ROOT, SPEECH, need
 
 import autopreasp
@@ -17,8 +19,9 @@ from autopreasp.io.models import SHIPPED
 @pytest.fixture(scope="module")
 def small(corpora, tmp_path_factory):
     root = tmp_path_factory.mktemp("shared")
-    shutil.copy(corpora.parent / "score.py", root)
+    shutil.copytree(corpora / "surroundings", root / "corpora" / "surroundings", copy_function=shutil.copyfile)
     every = {"aberystwyth": 30, "icelandic": 2, "sentences": 25, "vot-sentences": 10, "vot-windows": 1, "accents": 20}
+    every |= {"languages": 6, "audiobooks": 20}
     for corpus, step in every.items():
         sounds = sorted((corpora / corpus).rglob("*.flac"))[::step]
         if corpus == "aberystwyth":  # one speaker with enough tokens to adapt to
@@ -50,7 +53,18 @@ def script(name, corpora, *arguments):
 
 def test_training_is_seeded(small, tmp_path):
     for name in ("first", "second"):
-        script("recipes/train_default.py", small, "--fold", 1, "--steps", 4, "--out", tmp_path / name)
+        script(
+            "recipes/train_default.py",
+            small,
+            "--fold",
+            1,
+            "--steps",
+            4,
+            "--speech",
+            "audiobooks",
+            "--out",
+            tmp_path / name,
+        )
     assert (tmp_path / "first" / "network.onnx").read_bytes() == (tmp_path / "second" / "network.onnx").read_bytes()
 
 
@@ -67,6 +81,26 @@ def test_calibrating_scoring_and_shipping(small, tmp_path):
     assert figures["vot-windows, tokens left out: right sign, %"] > 92
     assert figures["American vowels before /b d g/: called present, %"] < 5
     assert len(autopreasp.measure((SPEECH.audio.samples, 16_000), SPEECH.grid, model=tmp_path / "shipped")) == 3
+
+
+def test_the_scores_equal_the_independent_scorers(small, corpora, tmp_path, monkeypatch):
+    if not (corpora.parent / "score.py").exists():
+        pytest.skip("there is no score.py beside the corpora")
+    monkeypatch.syspath_prepend(corpora.parent)
+    monkeypatch.setenv("AUTOPREASP_CORPORA", str(small))
+    score = runpy.run_path(str(corpora.parent / "score.py"))["score"]
+    score_languages = runpy.run_path(str(corpora.parent / "score_languages.py"))["score_languages"]
+    # Files that are left out count as misses.
+    inputs = [path for name in ("aberystwyth", "languages") for path in sorted((small / name).rglob("*.flac"))[5:]]
+    summary = autopreasp.measure_files(inputs, tmp_path, measure="preaspiration,vot")
+    plosives = scoring.paired(summary.rows, "aberystwyth/reference.csv").query("context == 'plosive'")
+    theirs = score(small / "aberystwyth/reference.csv", summary.table)
+    ours = [scoring.span_scores(plosives, span) for span in scoring.SPANS]
+    expected = [theirs[span, "plosive"] for span in ("preaspiration", "breathy", "closure")]
+    languages = score_languages(small / "languages/expected.csv", summary.table)
+    ours += [scoring.language_scores(summary.rows)[group] for group in languages]
+    for own, other in zip(ours, [*expected, *languages.values()], strict=True):
+        assert own == pytest.approx({name: other[name] for name in own})
 
 
 def test_the_benchmark_runs(corpora):

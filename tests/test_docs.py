@@ -15,7 +15,7 @@ import autopreasp
 from autopreasp.corpus.synthetic import synthesise
 from autopreasp.io.rows import COLUMNS
 
-PAGES = ("getting-started", "praat", "batch", "textgrids", "correcting", "columns", "python", "aligning")
+PAGES = ("getting-started", "praat", "batch", "textgrids", "correcting", "columns", "python", "aligning", "acoustics")
 FILES = {"toml": "gaelic.toml", "text": "spelling.txt", "console": "needs-the-corpora"}
 IPA = {"P": "p", "T": "t", "K": "g", "B": "b", "AE": "a", "IH": "ao", "EH": "ɛ"}
 

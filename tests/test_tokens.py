@@ -64,6 +64,16 @@ def test_vot_tokens_know_their_place_in_the_word():
     ]
 
 
+@pytest.mark.parametrize("labels", ["P L IY1 Z sp K W AA N sp T N", "p l i z ∅ k w a n ∅ t n"])
+def test_a_stop_before_an_approximant_has_a_vot_and_is_a_cluster(labels):
+    tokens = found(tier("phones", labels), measure="vot").tokens
+    assert [(token.phone.label.upper(), token.in_cluster) for token in tokens] == [("P", True), ("K", True)]
+
+
+def test_a_stop_before_the_next_words_approximant_has_none():
+    assert not found(tier("words", "at last", 0.2), tier("phones", "AE T L AE"), measure="vot").tokens
+
+
 def test_filters():
     tiers = tier("words", "Pat, happy", 0.4), tier("phones", "P AE1 T sp AH0 P IY0 sp")
     for choices in ({"words": "pat"}, {"stress": 1}, {"position": "final"}, {"consonants": "t"}, {"between": (0, 0.4)}):

@@ -190,7 +190,9 @@ def _read(
 
 
 def _is_wanted(token: Token, selection: Selection, all_stops: bool) -> bool:
-    if token.position == "final":  # before the next word's vowel, it is often flapped or unreleased
+    if (
+        token.position == "final" or not token.before_vowel
+    ):  # before the next word's vowel, it is often flapped or unreleased
         return False
     if all_stops:
         return True

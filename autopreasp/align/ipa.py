@@ -46,52 +46,12 @@ def is_devoiced(phone: str) -> bool:
     return bool(re.search("[\u0325\u030a]", unicodedata.normalize("NFD", phone.replace("å", "a"))))
 
 
-ARPABET = dict(
-    pair.split("=")
-    for pair in [
-        "AA=ɑ",
-        "AE=æ",
-        "AH=ʌ",
-        "AO=ɔ",
-        "AW=aʊ",
-        "AX=ə",
-        "AY=aɪ",
-        "EH=ɛ",
-        "ER=ɚ",
-        "EY=eɪ",
-        "IH=ɪ",
-        "IY=i",
-        "OW=oʊ",
-        "OY=ɔɪ",
-        "UH=ʊ",
-        "UW=u",
-        "B=b",
-        "CH=tʃ",
-        "D=d",
-        "DH=ð",
-        "DX=ɾ",
-        "F=f",
-        "G=ɡ",
-        "HH=h",
-        "JH=dʒ",
-        "K=k",
-        "L=l",
-        "M=m",
-        "N=n",
-        "NG=ŋ",
-        "P=p",
-        "R=ɹ",
-        "S=s",
-        "SH=ʃ",
-        "T=t",
-        "TH=θ",
-        "V=v",
-        "W=w",
-        "Y=j",
-        "Z=z",
-        "ZH=ʒ",
-    ]
-)
+ARPABET = {
+    "AA": "ɑ", "AE": "æ", "AH": "ʌ", "AO": "ɔ", "AW": "aʊ", "AX": "ə", "AY": "aɪ", "EH": "ɛ", "ER": "ɚ", "EY": "eɪ",
+    "IH": "ɪ", "IY": "i", "OW": "oʊ", "OY": "ɔɪ", "UH": "ʊ", "UW": "u", "B": "b", "CH": "tʃ", "D": "d", "DH": "ð",
+    "DX": "ɾ", "F": "f", "G": "ɡ", "HH": "h", "JH": "dʒ", "K": "k", "L": "l", "M": "m", "N": "n", "NG": "ŋ", "P": "p",
+    "R": "ɹ", "S": "s", "SH": "ʃ", "T": "t", "TH": "θ", "V": "v", "W": "w", "Y": "j", "Z": "z", "ZH": "ʒ",
+}  # fmt: skip
 
 
 def from_arpabet(label: str) -> str | None:

@@ -18,6 +18,7 @@ from autopreasp.cli.common import finish, folder_options, progress_bar, token_op
 @click.option(
     "--language", metavar="CODE", help="With no phone tier, align the text: is, gd, sv..., ipa, or a spelling table."
 )
+@click.option("--acoustics", is_flag=True, help="Add pitch, voice quality and spectra at the landmarks.")
 @click.option("--scan", is_flag=True, help="Find the stops in the sound itself, in any language.")
 @click.option("--asr", is_flag=True, help="Where there is no TextGrid, recognise English or align its .txt transcript.")
 @folder_options

@@ -17,7 +17,7 @@ from autopreasp.measuring.loading import Loaded, load
 from autopreasp.measuring.progress import Progress
 from autopreasp.records import Grid, Measurement, Selection, Token
 from autopreasp.study.folder import Study, selection_of
-from autopreasp.study.identity import sound_of
+from autopreasp.study.sounds import sound_of
 from autopreasp.tokens.label_files import label_sets
 from autopreasp.tokens.tiers import NoPhoneTierError
 

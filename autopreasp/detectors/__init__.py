@@ -29,12 +29,14 @@ class Scanner(Protocol):
         """Find stops with no TextGrid. Those within half a second of a cut edge of `audio` may be missed."""
 
 
-def settings_of(kind: type[Settings], model: Model, section: str) -> Settings:
+def settings_of(kind: type[Settings], model: Model, section: str, outdated: Sequence[str] = ()) -> Settings:
     """A section of a card as the dataclass that it describes. People edit cards, so each value's shape is checked."""
     remedy = "Copy or train the model again."
     try:
-        settings = kind(**model.card.get(section, {}))
-    except TypeError as error:
+        settings = kind(
+            **{name: value for name, value in dict(model.card.get(section, {})).items() if name not in outdated}
+        )
+    except (TypeError, ValueError) as error:
         raise InputError(f"its card has wrong {section} ({error}). {remedy}") from error
     for each in fields(settings):  # type: ignore[arg-type]
         value, usual = getattr(settings, each.name), each.default

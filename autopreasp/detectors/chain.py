@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Scores = NDArray[np.float64]
 IMPOSSIBLE = -1e4
@@ -24,6 +24,10 @@ class Estimate(NamedTuple):
     low: float
     median: float
     high: float
+
+
+def sigmoid(log_odds: ArrayLike) -> Scores:
+    return 0.5 + 0.5 * np.tanh(np.divide(log_odds, 2))
 
 
 def posteriors(links: Sequence[Link]) -> Scores:

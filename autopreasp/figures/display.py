@@ -16,6 +16,8 @@ COLOURS = {
     "breathy": "#E69F00",
     "pre-aspiration": "#D55E00",
     "closure": "#0072B2",
+    "voiced closure": "#56B4E9",
+    "voiceless closure": "#0072B2",
     "VOT": "#009E73",
     "prevoicing": "#CC79A7",
 }

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from autopreasp.io.atomic import write_bytes
 from autopreasp.io.praat import quoted, values_of
-from autopreasp.io.rows import COLUMNS, Row
+from autopreasp.io.rows import Row, columns_of
 from autopreasp.io.table import LARGEST_MB
 from autopreasp.io.text import read_text
 
@@ -30,8 +30,8 @@ class Exchange:
         """Write the job, as a script would."""
         _write_table([{"name": name, "value": value} for name, value in settings.items()], ("name", "value"), self.job)
 
-    def send_rows(self, rows: Sequence[Row], columns: Sequence[str] = COLUMNS) -> None:
-        _write_table(rows, columns, self.job.with_suffix(".Table"))
+    def send_rows(self, rows: Sequence[Row], columns: Sequence[str] = ()) -> None:
+        _write_table(rows, columns or columns_of(rows), self.job.with_suffix(".Table"))
 
     def finish(self, succeeded: bool, message: str) -> None:
         outcome = "error" if not succeeded else "ok, replaces" if self.replaces_table else "ok"

@@ -1,9 +1,10 @@
 """Measurements as rows of the table, and back. docs/columns.md defines every column."""
 
+from collections.abc import Iterable, Mapping
 from math import inf
 from typing import Any
 
-from autopreasp.records import LENGTHS, Interval, Landmark, Measurement, Token, vot_times
+from autopreasp.records import ACOUSTICS, LENGTHS, Interval, Landmark, Measurement, Token, vot_times
 
 Row = dict[str, Any]  # None stands for an empty cell
 
@@ -15,17 +16,22 @@ COLUMNS = (
     *("breathy_ms", "total_ms", "closure_ms", "vowel_ms", "word_ms", "percent_of_word"),
     *(column for pair in BOUND_COLUMNS.values() for column in pair),
     *("position", "word_initial", "in_cluster", "stress", "model", "automatic_status", "automatic_ms"),
+    *("doubt", "review_reason", "realisation", "voiced_percent", "voicing_shape", "lag_ms"),
 )
 TEXT_COLUMNS = (
     *("file", "speaker", "word", "previous", "phone", "next", "measure", "status", "reason", "person"),
-    *("position", "stress", "model", "automatic_status"),
+    *("position", "stress", "model", "automatic_status", "review_reason", "realisation", "voicing_shape"),
 )
 FLAG_COLUMNS = ("review", "word_initial", "in_cluster")
 
 
+def columns_of(rows: Iterable[Mapping[str, object]]) -> tuple[str, ...]:
+    return (*COLUMNS, *ACOUSTICS) if any(ACOUSTICS[0] in row for row in rows) else COLUMNS
+
+
 def to_row(measurement: Measurement, file: str, speaker: str, automatic: Measurement | None = None) -> Row:
     """`speaker` is used where the tier's name gives none. `automatic` is what the model said of the same token."""
-    token, duration = measurement.token, measurement.length()
+    token, finding, duration = measurement.token, measurement.finding, measurement.length()
     word = token.word.end - token.word.start if token.word else None
     preaspiration = measurement.measure == "preaspiration"
     row = {
@@ -57,6 +63,14 @@ def to_row(measurement: Measurement, file: str, speaker: str, automatic: Measure
         "model": measurement.model,
         "automatic_status": automatic.status if automatic else "",
         "automatic_ms": _milliseconds(automatic.length()) if automatic else None,
+        "doubt": None if finding.doubt is None else round(finding.doubt, 3),
+        "review_reason": (finding.review_reason or finding.reason or "it was flagged by hand")
+        if finding.review
+        else "",
+        "realisation": finding.realisation,
+        "voiced_percent": _voiced_percent(measurement),
+        "voicing_shape": finding.voicing_shape,
+        "lag_ms": _milliseconds(measurement.length("lag")),
     }
     for length, (low, high) in BOUND_COLUMNS.items():
         row[f"{length}_ms"] = _milliseconds(measurement.length(length))
@@ -88,8 +102,15 @@ def from_row(row: Row, speaker: str) -> tuple[Measurement, Measurement | None]:
         for length, (low, high) in BOUND_COLUMNS.items()
         if None not in (row[low], row[high])
     }
-    said = {name: row[name] for name in ("reason", "probability", "person", "model")}
+    said = {
+        name: row[name] or "" for name in ("reason", "person", "model", "review_reason", "realisation", "voicing_shape")
+    }
+    said |= {name: row[name] for name in ("probability", "doubt")}
+    said["voiced_share"] = row["voiced_percent"] and row["voiced_percent"] / 100
     times: dict[Landmark, float | None] = {"breathy_onset": row["breathy_start"], "burst": row["release"]}
+    if measure == "vot" and start is not None:
+        times["consonant_onset"] = row["closure_ms"] and start - row["closure_ms"] / 1000
+        times["voicing_onset"] = row["lag_ms"] and start + row["lag_ms"] / 1000
     times |= _times(row, start, end)
     standing = Measurement.of(token, measure, row["status"], times, bounds=bounds, review=bool(row["review"]), **said)
     if not standing.person:
@@ -104,6 +125,14 @@ def _times(row: Row, start: float | None, end: float | None) -> dict[Landmark, f
     if start is None or end is None:
         return {}
     return {**vot_times(start, end)} if row["measure"] == "vot" else {"voiceless_onset": start, "consonant_onset": end}
+
+
+def _voiced_percent(measurement: Measurement) -> float | None:
+    """The model's, or else what a person's intervals give."""
+    share, closure = measurement.finding.voiced_share, measurement.length("closure")
+    if share is None and closure and measurement.measure == "vot":
+        share = sum(measurement.length(span) or 0 for span in ("voiced_closure", "prevoicing")) / closure
+    return None if share is None else round(100 * share, 1)
 
 
 def _vowel_length(measurement: Measurement) -> float | None:

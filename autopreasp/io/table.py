@@ -3,12 +3,13 @@
 import csv
 import io
 import os
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from autopreasp.errors import InputError
-from autopreasp.io.rows import COLUMNS, FLAG_COLUMNS, TEXT_COLUMNS, Row
+from autopreasp.io.rows import COLUMNS, FLAG_COLUMNS, TEXT_COLUMNS, Row, columns_of
 from autopreasp.io.text import read_text
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ LARGEST_MB = 500  # about two million rows
 # A spreadsheet would run a cell that starts with one of these. The apostrophe that guards them is guarded
 # too, so that taking off one leading apostrophe always gives the label back.
 _RISKY = ("=", "+", "-", "@", "\t", "\r", "'")
-_EMPTY = ("", "?", "--undefined--", "na", "nan", "#n/a")
+_EMPTY = ("", "?", "--undefined--", "na", "n/a", "nan", "#n/a")
 # Spreadsheets save truth values in the user's language.
 _TRUE = "true 1 wahr vrai vero verdadero verdadeiro waar sant sann sand satt tosi prawda pravda igaz истина"
 _FALSE = "false 0 falsch faux falso onwaar falskt usann falsk ósatt epätosi fałsz nepravda hamis ложь"
@@ -34,20 +35,22 @@ def guarded(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(_RISKY) else cell
 
 
-def table_bytes(rows: Iterable[Mapping[str, object]], columns: Sequence[str] = COLUMNS) -> bytes:
+def table_bytes(rows: Sequence[Mapping[str, object]], columns: Sequence[str] = ()) -> bytes:
+    columns = columns or columns_of(rows)
     text = io.StringIO(newline="")
     writer = csv.writer(text)
     writer.writerow(columns)
-    writer.writerows([guarded(row[column]) for column in columns] for row in rows)
+    writer.writerows([guarded(row.get(column)) for column in columns] for row in rows)
     return text.getvalue().encode(errors="replace")
 
 
 def to_dataframe(rows: Sequence[Row]) -> "DataFrame":
     import pandas
 
-    others = [column for column in (rows[0] if rows else ()) if column not in COLUMNS]
-    frame = pandas.DataFrame(list(rows), columns=[*COLUMNS, *others])
-    return frame.astype({c: str if c in TEXT_COLUMNS else "boolean" if c in FLAG_COLUMNS else float for c in COLUMNS})
+    known = columns_of(rows)
+    others = [column for column in (rows[0] if rows else ()) if column not in known]
+    frame = pandas.DataFrame(list(rows), columns=[*known, *others])
+    return frame.astype({c: str if c in TEXT_COLUMNS else "boolean" if c in FLAG_COLUMNS else float for c in known})
 
 
 def table_in(folder: Path) -> Path:
@@ -67,9 +70,9 @@ def read_rows(path: Path) -> list[Row]:
     lines = read_text(path, "table", LARGEST_MB).split("\n")
     try:
         first, delimiter = _header(lines, path)
-        reader = csv.reader(io.StringIO("\n".join(lines[first:])), delimiter=delimiter)
+        reader = csv.reader(io.StringIO("\n".join(lines[first:])), delimiter=delimiter, skipinitialspace=True)
         names = next(reader)
-        columns = [name.strip().lower() if name.strip().lower() in COLUMNS else name for name in names]
+        columns = [_column(name) for name in names]
         rows = []
         for cells in reader:
             named = dict(zip(columns, cells + [""] * len(columns), strict=False))
@@ -81,10 +84,16 @@ def read_rows(path: Path) -> list[Row]:
     return rows
 
 
+def _column(heading: str) -> str:
+    """Ours, however a person or R has spelled it; any other as it is."""
+    name = "_".join(re.findall("[a-z0-9]+", heading.lower()))
+    return name if name in COLUMNS else heading
+
+
 def _header(lines: Sequence[str], path: Path) -> tuple[int, str]:
     for number, line in enumerate(lines[:_HEADER_WITHIN]):
         for delimiter in ",;\t|":
-            names = {name.strip().lower() for name in next(csv.reader([line], delimiter=delimiter), [])}
+            names = {_column(name) for name in next(csv.reader([line], delimiter=delimiter), [])}
             if len(names.intersection(COLUMNS)) >= _FEWEST_KNOWN_COLUMNS:
                 return number, delimiter
     raise InputError(f"{path} has no header with autopreasp's columns, such as measure and duration_ms. {_REMEDY}")
@@ -92,7 +101,7 @@ def _header(lines: Sequence[str], path: Path) -> tuple[int, str]:
 
 def typed_row(cells: Mapping[str, str], where: str, *, decimal_comma: bool = False) -> Row:
     row: Row = dict(cells)
-    for column in COLUMNS:
+    for column in columns_of([cells]):
         cell = cells.get(column, "")
         if column in TEXT_COLUMNS:
             row[column] = cell[1:] if cell.startswith("'") and cell.startswith(_RISKY, 1) else cell

@@ -32,6 +32,7 @@ class Choices(TypedDict, total=False):
     language: str | os.PathLike[str] | None
     word_tier: str | int | None
     channel: int | None
+    acoustics: bool
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,7 @@ class Options:
             between=choices.get("between"),
             word_tier=_text(choices.get("word_tier")),
             channel=_channel(choices.get("channel")),
+            acoustics=bool(choices.get("acoustics")),
         )
         options = cls(
             selection,

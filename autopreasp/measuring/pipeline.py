@@ -86,6 +86,7 @@ def run(
     memory = memory or Memory()
     earlier = Earlier(memory.mended(loaded.layers, also_lost=True), memory, moved)
     annotated, markings = annotate(grid, earlier, measurements, selection, partial(_phones, grid, selection))
+    markings = acoustic(markings, loaded, selection)
     unreadable = problems({key: layer for key, layer in earlier.layers.items() if not layer.missing})
     remarks = {
         "unknown_labels": found.unknown_labels,
@@ -93,6 +94,15 @@ def run(
         "unaligned": unaligned_counts(grid),
     }
     return Outcome(annotated, markings, remarks, len(found.tokens), unreadable)
+
+
+def acoustic(markings: list[Marking], loaded: Loaded, selection: Selection) -> list[Marking]:
+    """With the acoustic measures if `selection` asks for them, and otherwise without."""
+    if not selection.acoustics:
+        return [each._replace(acoustics={}) if each.acoustics else each for each in markings]
+    from autopreasp.measuring.acoustics import with_acoustics
+
+    return with_acoustics(markings, loaded.recording, loaded.grid, selection)
 
 
 def _scanned(loaded: Loaded, options: Options, model: LoadedModel) -> Found:

@@ -2,9 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from typing import get_args
 
 from autopreasp.errors import option
 from autopreasp.io.rows import Row
+from autopreasp.records import TITLES, Status
 
 _LISTED = 40
 Remarks = Mapping[str, Mapping[str, int]]  # what a run met besides its tokens: counts, by kind
@@ -19,11 +21,15 @@ def added(remarks: Iterable[Remarks]) -> dict[str, Counter[str]]:
 
 
 def tally(rows: Sequence[Row], remarks: Remarks | None = None, *, files: str = "") -> str:
-    statuses, people = (Counter(row[column] for row in rows) for column in ("status", "person"))
-    counts = added([remarks or {}])
+    people, counts = Counter(row["person"] for row in rows), added([remarks or {}])
+    statuses = {measure: Counter(row["status"] for row in rows if row["measure"] == measure) for measure in TITLES}
+    several = all(statuses.values())
     lines = [
-        ", ".join(f"{statuses[status]} {status}" for status in ("present", "absent", "unmeasurable")) + f"{files}."
+        f"{TITLES[measure]}: " * several + ", ".join(f"{own[status]} {status}" for status in get_args(Status))
+        for measure, own in statuses.items()
+        if own or (not rows and measure == "preaspiration")
     ]
+    lines = [".\n".join(lines) + f"{files}."]
     if doubtful := sum(row["review"] for row in rows):
         lines.append(f"{doubtful} flagged for review.")
     if people["changed"] or people["accepted"]:

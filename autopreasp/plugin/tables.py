@@ -5,24 +5,22 @@ from contextlib import suppress
 
 from autopreasp.errors import InputError
 from autopreasp.io.exchange import Exchange
-from autopreasp.io.rows import COLUMNS, Row
+from autopreasp.io.rows import Row, columns_of
 from autopreasp.io.table import typed_row
 from autopreasp.tiers.layers import Layers
-from autopreasp.tiers.markings import Memory, markings_of_rows
-from autopreasp.tiers.status import code_of
+from autopreasp.tiers.markings import Memory, drew, markings_of_rows
 
 
 def remembered(exchange: Exchange, layers: Layers) -> tuple[Memory, str]:
     """The records in the Table that came with a TextGrid, and their `file`, unless it is a namesake's Table."""
     rows = _earlier_rows(exchange)
     memory = Memory(markings_of_rows(rows, ""))
-    tabled = {code_of(marking.place.label) for marking in memory.markings if marking.place}
-    places = {round(row["phone_start"] or 0, 4) for row in rows}
-    marks = [mark for layer in layers.values() for mark in layer.marks]
-    if coded := [mark for mark in marks if mark.label.pristine]:
-        fits = any(code_of(mark.place.label) in tabled for mark in coded)
-    else:
-        fits = any(round(mark.place.start, 4) in places for mark in marks)
+    speakers = {speaker for speaker, _ in layers}
+    pairs = [(mark, memory.at(mark.place, key, speakers)) for key, layer in layers.items() for mark in layer.marks]
+    untouched = [
+        bool(known and known.automatic and drew(known.automatic, mark)) for mark, known in pairs if mark.pristine
+    ]
+    fits = any(untouched) if untouched else any(known for _, known in pairs)
     return (memory, rows[0]["file"]) if fits else (Memory(), "")
 
 
@@ -30,11 +28,11 @@ def send_in_its_place(rows: Sequence[Row], exchange: Exchange) -> None:
     """Send a Table. If the earlier one is of the same files, this one replaces it, with any columns the user added."""
     earlier = _earlier_rows(exchange)
     exchange.replaces_table = bool(earlier) and {row["file"] for row in earlier} <= {row["file"] for row in rows}
-    added = [column for column in earlier[0] if column not in COLUMNS] if exchange.replaces_table else []
+    added = [column for column in earlier[0] if column not in columns_of(earlier)] if exchange.replaces_table else []
     cells = {_token(row): {column: row[column] for column in added} for row in earlier}
     if added and not cells.keys() <= set(map(_token, rows)):
         exchange.replaces_table = False
-    exchange.send_rows([cells.get(_token(row), {}) | row for row in rows], (*COLUMNS, *added))
+    exchange.send_rows([cells.get(_token(row), {}) | row for row in rows], (*columns_of(rows), *added))
 
 
 def _earlier_rows(exchange: Exchange) -> list[Row]:

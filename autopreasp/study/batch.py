@@ -133,7 +133,7 @@ def _unpaired(inputs: Sequence[Path], sources: Sequence[Source], study: Study) -
     def holds_results(folder: Path) -> bool:
         return has_journal(folder) or folder == study.folder / SET_ASIDE
 
-    paired = {source.textgrid for source in sources}
+    paired = {source.textgrid for source in sources} | study.second_copies()
     return [
         path.relative_to(root).as_posix()
         for root in inputs

@@ -37,7 +37,7 @@ def results_at(path: Path) -> tuple[Study, list[Standing]]:
 def export(results: StrPath, out: StrPath | None = None) -> Summary:
     """Rebuild measurements.csv from the tiers of a results folder; `out` names another file for it.
 
-    The `person` column says which rows a person changed or accepted. No audio is needed, and no model runs.
+    The `person` column says which rows a person changed or accepted. Only acoustic measures need the audio.
     A folder's own table always gets all its recordings, also when `results` is one of its files.
     """
     path = as_paths(results)[0]

@@ -1,6 +1,7 @@
 """A results folder: its entries, and their rows as the TextGrids now stand."""
 
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,9 +10,11 @@ from autopreasp.errors import InputError
 from autopreasp.io.atomic import file_digest, move, write_bytes
 from autopreasp.io.journal import Entry, JournalWriter, has_journal, read_journal
 from autopreasp.io.rows import COLUMNS, Row
-from autopreasp.measuring.pipeline import read_back
+from autopreasp.measuring.loading import load
+from autopreasp.measuring.pipeline import acoustic, read_back
 from autopreasp.records import Selection
 from autopreasp.study.copies import Copy, checksums_of, context_of, joined
+from autopreasp.study.sounds import sound_of
 from autopreasp.study.stored import decoded, encoded
 from autopreasp.study.strays import Strays
 from autopreasp.tiers.markings import Marking, Memory, markings_of_rows, rows_of
@@ -64,6 +67,9 @@ class Study:
             entry.key = self.new_key()
             self.entries[entry.key], self._copies[entry.key] = self.entries.pop(old), self._copies.pop(old, [])
 
+    def second_copies(self) -> set[Path]:
+        return {path for paths in self._copies.values() for path in paths}
+
     def copies_of(self, entry: Entry) -> list[Path]:
         """Second copies of its TextGrid, with work that it does not have yet."""
         return [path for path in self._copies.get(entry.key, ()) if entry.copies.get(path.name) != file_digest(path)]
@@ -99,6 +105,9 @@ class Study:
         context, memory = context_of(checksums_of(grid)), Memory(decoded(entry.records))
         moved = entry.context not in (0, context)
         markings, unreadable = read_back(grid, layers, selection_of(entry), memory, moved=moved)
+        if entry.selection.get("acoustics"):
+            with suppress(InputError), load(sound_of(entry), grid) as loaded:  # without it, moved tokens have none
+                markings = acoustic(markings, loaded, selection_of(entry))
         entry.records, entry.context, entry.read = encoded(markings), context, "" if copies else result.digest
         entry.unreadable = unreadable and f"{result.path}: {unreadable}"
         self._rows[entry.key] = rows_of(markings, entry.name, entry.speaker)

@@ -21,7 +21,8 @@ def encoded(markings: Sequence[Marking]) -> list[Any]:
         return consonants.setdefault(id(record), (len(consonants), record))[0] if record else None
 
     shown = [
-        [m.measurement.measure, number(m.measurement), number(m.automatic), m.place, _own_spans(m)] for m in markings
+        [m.measurement.measure, number(m.measurement), number(m.automatic), m.place, _own_spans(m), m.acoustics]
+        for m in markings
     ]
     return [[_encoded(consonant) for _, consonant in consonants.values()], shown] if markings else []
 
@@ -30,7 +31,7 @@ def decoded(records: Sequence[Any]) -> list[Marking]:
     if not records:
         return []
     consonants, markings = [_decoded(*each) for each in records[0]], []
-    for measure, standing, automatic, place, spans in records[1]:
+    for measure, standing, automatic, place, spans, acoustics in records[1]:
         measurement = Measurement(consonants[standing], measure)
         model = (
             measurement
@@ -40,12 +41,12 @@ def decoded(records: Sequence[Any]) -> list[Marking]:
             else Measurement(consonants[automatic], measure)
         )
         shown = spans_of(measurement) if spans is None else [Interval(*span) for span in spans]
-        markings.append(Marking(measurement, model, place and Interval(*place), shown))
+        markings.append(Marking(measurement, model, place and Interval(*place), shown, acoustics))
     return markings
 
 
 def _own_spans(marking: Marking) -> Sequence[Interval] | None:
-    return None if marking.measurement is marking.automatic else marking.spans
+    return None if marking.spans == spans_of(marking.measurement) else marking.spans
 
 
 def _encoded(consonant: Consonant) -> list[Any]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from autopreasp.errors import InputError
 from autopreasp.io.atomic import back_up, digest, file_digest, write_bytes, writing
 from autopreasp.io.journal import Entry
-from autopreasp.io.rows import Row
+from autopreasp.io.rows import COLUMNS, Row
 from autopreasp.io.table import SECOND_TABLE, TABLE, read_rows, table_bytes, table_in
 
 FAILURES = "failed-recordings.csv"
@@ -28,11 +28,18 @@ def _is_ours(path: Path) -> bool:
     return False
 
 
+def _has_our_header(path: Path) -> bool:
+    """Of this version or an earlier one, whose columns came first."""
+    with writing(path), path.open("rb") as file:
+        header = file.readline().strip()
+    return header.count(b",") >= COLUMNS.index("model") and table_bytes([]).startswith(header)
+
+
 def write_table(rows: Sequence[Row], path: Path, last_written: str) -> tuple[str, list[str]]:
-    """Its digest, and what to tell the user. A file that autopreasp did not leave so is backed up first."""
+    """Its digest, and what to tell the user. A file that may hold a person's edits is backed up first."""
     content, now = table_bytes(rows), file_digest(path)
     new, notes = digest(content), []
-    if now not in ("", last_written, new):
+    if now not in ("", last_written, new) and (last_written or not _has_our_header(path)):
         notes.append(f"The earlier {path.name} may hold your edits, and is kept as {back_up(path).name}.")
     if now != new:
         write_bytes(content, path)

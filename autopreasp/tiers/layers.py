@@ -145,7 +145,8 @@ def layer_tiers(key: Key, spans: Iterable[Interval], statuses: Iterable[Interval
 def spans_of(measurement: Measurement) -> list[Interval]:
     """What a measurement looks like on the span tier."""
     times = measurement.times
-    shown = (Interval(times[span.first], times[span.last], span.label) for span in measurement.spans)
+    main = next((span for span in measurement.spans if span.sign), None)  # a lag after prevoicing is no VOT
+    shown = (Interval(times[s.first], times[s.last], s.label) for s in measurement.spans if s is main or not s.sign)
     return [interval for interval in shown if interval.end > interval.start]
 
 

@@ -2,17 +2,18 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from autopreasp.io.rows import Row, from_row, to_row
-from autopreasp.records import Interval, Measure, Measurement, Token
+from autopreasp.records import ACOUSTICS, Interval, Measure, Measurement, Token
 from autopreasp.tiers.layers import Key, Layer, Layers, Mark, read_layer, spans_of
 from autopreasp.tiers.status import status_label
 
 _SAME_TIME = 1e-6  # seconds, as in the table
 _LEAST_OVERLAP = 0.5  # of the shorter of two places, for them to be one token's
+_NOT_IN_A_ROW = ("voiced closure", "voiceless closure")  # a record that was read from a table lacks these
 _LONGEST_PLACE = 10.0  # seconds
 
 
@@ -23,6 +24,7 @@ class Marking(NamedTuple):
     automatic: Measurement | None  # the model's, where that is known
     place: Interval | None  # on the status tier; None if there was no room for it
     spans: Sequence[Interval] = ()
+    acoustics: Mapping[str, float | None] = {}  # at these very landmarks
 
     @property
     def key(self) -> Key:
@@ -39,7 +41,7 @@ def in_order(markings: Iterable[Marking]) -> list[Marking]:
 
 
 def rows_of(markings: Iterable[Marking], file: str, speaker: str) -> list[Row]:
-    return [to_row(marking.measurement, file, speaker, marking.automatic) for marking in markings]
+    return [to_row(each.measurement, file, speaker, each.automatic) | dict(each.acoustics) for each in markings]
 
 
 def markings_of_rows(rows: Iterable[Row], speaker: str) -> list[Marking]:
@@ -49,10 +51,11 @@ def markings_of_rows(rows: Iterable[Row], speaker: str) -> list[Marking]:
         if row["measure"] in ("preaspiration", "vot") and None not in (row["phone_start"], row["phone_end"]):
             measurement, automatic = from_row(row, speaker)
             phone, spans = measurement.token.phone, spans_of(measurement)
+            acoustics = {name: row[name] for name in ACOUSTICS if name in row}
             label = status_label(measurement, phone, spans)
             if measurement.person:
                 label = f"{label} accepted" if measurement.person == "accepted" else label.rpartition(" #")[0]
-            markings.append(Marking(measurement, automatic, phone._replace(label=label), spans))
+            markings.append(Marking(measurement, automatic, phone._replace(label=label), spans, acoustics))
     return markings
 
 
@@ -119,14 +122,22 @@ def read_markings(layers: Layers, memory: Memory) -> dict[Key, list[tuple[Mark, 
                 used.add(id(earlier))
                 token, automatic = earlier.measurement.token, earlier.automatic
                 token = token if token.speaker == key[0] else replace(token, speaker=key[0])
-            found[key].append((mark, marking_of(mark, token, key[1], automatic and automatic.on(token))))
+            marking = marking_of(mark, token, key[1], automatic and automatic.on(token))
+            found[key].append((mark, marking._replace(acoustics=_still_true(earlier, marking))))
     return found
+
+
+def _still_true(earlier: Marking | None, now: Marking) -> Mapping[str, float | None]:
+    """The earlier acoustic measures, or empty cells if a landmark has moved."""
+    if earlier is None:
+        return {}
+    return earlier.acoustics if earlier.measurement.times == now.measurement.times else dict.fromkeys(earlier.acoustics)
 
 
 def marking_of(mark: Mark, token: Token, measure: Measure, automatic: Measurement | None) -> Marking:
     """A model's name and figures stay only with the very intervals that it drew."""
     measurement, spans = mark.measurement(token, measure), mark.spans
-    if mark.label.same_intervals and not (automatic and _drew(automatic, mark)):
+    if mark.label.same_intervals and not (automatic and drew(automatic, mark)):
         automatic = replace(mark, label=mark.label._replace(typed=None, accepted=False), problem="").measurement(
             token, measure
         )
@@ -134,11 +145,17 @@ def marking_of(mark: Mark, token: Token, measure: Measure, automatic: Measuremen
         measurement = (
             automatic if automatic.review == measurement.review else automatic.changed(review=measurement.review)
         )
+    elif automatic and measurement.person == "accepted":
+        measurement = automatic.changed(
+            person="accepted", review=False, probability=None, doubt=None, bounds={}, model=""
+        )
     return Marking(measurement, automatic, mark.place, spans)
 
 
-def _drew(automatic: Measurement, mark: Mark) -> bool:
-    ours, theirs = spans_of(automatic), mark.spans
+def drew(automatic: Measurement, mark: Mark) -> bool:
+    ours, theirs = (
+        [span for span in spans if span.label not in _NOT_IN_A_ROW] for spans in (spans_of(automatic), mark.spans)
+    )
     return (
         (automatic.status, len(ours)) == (mark.label.written, len(theirs))
         and all(abs(a.start - b.start) + abs(a.end - b.end) < 2 * _SAME_TIME for a, b in zip(ours, theirs, strict=True))

@@ -32,7 +32,7 @@ class Run:
         for role in ("pre-aspiration", "breathy", "prevoicing"):
             if role in self.parts:
                 return self.parts[role].end
-        return min(self.parts.values()).start
+        return (self.parts.get("VOT") or min(self.parts.values())).start
 
     def measurement(self, token: Token, measure: Measure) -> Measurement:
         """Where two intervals do not quite touch, the one that gives the duration places their shared landmark."""
@@ -40,6 +40,8 @@ class Run:
         for span in sorted(SPANS_OF[measure], key=lambda span: (abs(span.sign), -span.sign)):
             if part := self.parts.get(span.label):
                 times |= {span.first: part.start, span.last: part.end}
+        if "silence_onset" in times:
+            times.setdefault("consonant_onset", times["silence_onset"])
         if self.present:
             return Measurement.of(token, measure, "present", times)
         times = {"voiceless_onset": self.key_time, "consonant_onset": self.key_time, **times}

@@ -21,7 +21,11 @@ _TARGETS = {
 }
 _NOT_CONSONANTS = ("silence", "unlabelled", "vowels", "")
 _PASSED_OVER = {"preaspiration": "for pre-aspiration, after {}", "vot": "for VOT, before {}"}
-_NEIGHBOURS = {"silence": "a pause", "": "a label that is not understood", "sonorants": "a sonorant"}
+_NEIGHBOURS = {
+    "silence": "a pause",
+    "": "a label that is not understood",
+    "sonorants": "a nasal, or the next word's sonorant",
+}
 _SHORTEST_VOWEL = 0.03  # seconds
 _FILTERED = "left out by a filter"
 
@@ -98,7 +102,15 @@ def _phone_tokens(
         # Where only the consonants are labelled, a vowel is presumed wherever the word has room for one.
         after_sonorant |= before is UNLABELLED and inside[0]
         before_vowel = (before_vowel or (after is UNLABELLED and inside[1])) and MANNERS.get(phone.kind) != "fricative"
-        possible = {"preaspiration": after_sonorant, "vot": before_vowel}
+        before_approximant = (
+            bool(after.phone.kind == "sonorants" and after.phone.sort and inside[1])
+            and MANNERS.get(phone.kind) == "stop"
+        )
+        just_before = sounds[index - 1].phone
+        after_consonant = (
+            just_before.kind == "sonorants" or just_before.devoiced_sonorant
+        ) and just_before.sort != "glides"
+        possible = {"preaspiration": after_sonorant, "vot": before_vowel or before_approximant}
         targets = [measure for measure in selection.measures if wanted or phone.kind in _TARGETS[measure]]
         for measure in (measure for measure in targets if not possible[measure] and first <= interval.middle <= last):
             kind = (after if measure == "vot" else before).phone.kind.replace("unlabelled", "silence")
@@ -114,7 +126,9 @@ def _phone_tokens(
             manner=MANNERS.get(phone.kind, ""),
             place=phone.place,
             after_sonorant=after_sonorant,
+            after_consonant=after_consonant,
             before_vowel=before_vowel,
+            before_approximant=before_approximant,
             position=position,
             in_cluster=any(
                 own and sound.phone.kind not in _NOT_CONSONANTS
@@ -143,7 +157,7 @@ def _within(word: Interval | None, sound: Sound, consonant: Interval, side: int)
 
 
 def _stress(sounds: Sequence[Sound], index: int, measure: Measure) -> str:
-    nearby = sounds[index + 1 : index + 3] if measure == "vot" else sounds[max(index - 3, 0) : index][::-1]
+    nearby = sounds[index + 1 : index + 4] if measure == "vot" else sounds[max(index - 3, 0) : index][::-1]
     return next((phone.stress for _, phone in nearby if phone.kind in ("vowels", "silence")), "")
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from autopreasp.errors import InputError
 from autopreasp.io.text import read_text
-from autopreasp.tokens.labels import KINDS, PLACES, LabelSet
+from autopreasp.tokens.labels import KINDS, PLACES, SORTS, LabelSet
 
 SHIPPED = ("arpabet", "ipa", "sampa", "disc", "pinyin", "korean")
 _FOLDER = Path(__file__).parent / "labelsets"
@@ -45,7 +45,9 @@ def _own(name: str, text: str) -> LabelSet:
     if base and base not in SHIPPED:
         raise InputError(f"{name} extends {base!r}, which is not a label set. Choose one of: {', '.join(SHIPPED)}.")
     for key, labels in layer.items():
-        if key not in KINDS + PLACES:
-            raise InputError(f"{name} has the unknown entry {key!r}. Use: extends, {', '.join(KINDS + PLACES)}.")
+        if key not in KINDS + PLACES + SORTS:
+            raise InputError(
+                f"{name} has the unknown entry {key!r}. Use: extends, {', '.join(KINDS + PLACES + SORTS)}."
+            )
         layer[key] = " ".join(map(str, labels)) if isinstance(labels, list) else re.sub(r",\s*", " ", str(labels))
     return LabelSet(name, _layer(base) if base else {}, layer)

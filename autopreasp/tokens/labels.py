@@ -22,6 +22,7 @@ KINDS = (
     "other_consonants",
 )
 PLACES: tuple[Place, ...] = ("labial", "coronal", "dorsal")
+SORTS = ("liquids", "glides")
 MANNERS: dict[str, Manner] = {
     "voiceless_stops": "stop",
     "voiced_stops": "stop",
@@ -54,6 +55,9 @@ class Phone(NamedTuple):
     listed: bool = True  # False where it was put together from its symbols, which is weaker evidence for a set
     part: Literal["", "closure", "release"] = ""
     may_be_release: bool = False
+    sort: str = ""  # of a sonorant: one of SORTS, or "" for a nasal
+
+    devoiced_sonorant: bool = False
 
     @property
     def is_affricate(self) -> bool:
@@ -73,6 +77,9 @@ class LabelSet:
         self._rules = {key: value for layer in layers for key, value in layer.items()}
         self._kinds: dict[str, str] = {}
         self._places: dict[str, Place] = {}
+        self._sorts = {
+            self._tidy(label): sort for layer in layers for sort in SORTS for label in layer.get(sort, "").split()
+        }
         for layer in layers:
             self._kinds |= {self._tidy(label): kind for kind in KINDS for label in layer.get(kind, "").split()}
             self._places |= {self._tidy(label): place for place in PLACES for label in layer.get(place, "").split()}
@@ -115,7 +122,15 @@ class LabelSet:
         kind = self._kinds[symbol]
         if symbol != text and "devoicing" in self._rules and re.search(self._rules["devoicing"], text):
             kind = _DEVOICED.get(kind, kind)
-        return Phone(kind, symbol, self._places.get(symbol, ""), stress, listed)
+        return Phone(
+            kind,
+            symbol,
+            self._places.get(symbol, ""),
+            stress,
+            listed,
+            sort=self._sorts.get(symbol, ""),
+            devoiced_sonorant=kind == "aspiration" != self._kinds[symbol],
+        )
 
     def _symbol(self, text: str) -> tuple[str, bool]:
         """The listed symbol that a label stands for, and whether only marks had to be taken off it."""

@@ -20,7 +20,12 @@ def find_texts(grid: Grid, chosen: str | None) -> dict[str, Tier]:
         parts = ((tier, plain(tier.name).casefold().replace(" - ", "@").split("@")) for tier in tiers)
         tiers = [tier for tier, names in parts if wanted in names and len(names) > 1] or [named_tier(grid, chosen)]
     else:
-        tiers = [tier for tier in tiers if read_name(tier.name).role in _PREFERENCE]
+        # A tier such as `phonetic` that holds no phones holds whole words in IPA.
+        named = {
+            roles: [tier for tier in tiers if read_name(tier.name).role in roles]
+            for roles in (_PREFERENCE, ("phones",))
+        }
+        tiers = named[_PREFERENCE] or named["phones",]
         # Beside `sentences`, a tier named `quality` is no speaker.
         if any(name.role and not name.speaker for name in (read_name(tier.name) for tier in tiers)):
             tiers = [tier for tier in tiers if read_name(tier.name).role]

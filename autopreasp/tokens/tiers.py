@@ -57,7 +57,7 @@ def find_speakers(grid: Grid, label_sets: Sequence[LabelSet], word_tier: str | N
     ]
     named = [tier for tier in tiers if read_name(tier.name).role == "phones"]
     others = [tier for tier in tiers if read_name(tier.name).role in ("", "text")]
-    if len(named) == 1 and named[0].labelled and not others:
+    if len(named) == 1 and named[0].labelled and not others and _is_short(named[0]):
         found = named
     else:
         shares = [(read_name(tier.name).speaker, _understood(tier, label_sets)) for tier in named]

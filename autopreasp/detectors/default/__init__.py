@@ -9,12 +9,14 @@ from autopreasp.detectors.chain import Scores
 from autopreasp.detectors.default import verdict
 from autopreasp.detectors.default.calibration import Calibration
 from autopreasp.detectors.default.decoding import Decoding
+from autopreasp.detectors.default.gaps import without_gap
 from autopreasp.detectors.default.hints import search_window
 from autopreasp.detectors.default.scanning import find_stops
 from autopreasp.detectors.default.stop import Decoded, decode
 from autopreasp.errors import InputError
 from autopreasp.features.network import OnnxNetwork
 from autopreasp.features.spectra import MILLISECOND, RATE, VERSION, network_input
+from autopreasp.features.steadiness import steadiness
 from autopreasp.records import MEASURES, Audio, Consonant, Measure, Model, Token
 
 _EDGE_MS = 16  # of silence around the audio, so that a landmark at a file's very edge is heard from both sides
@@ -28,7 +30,8 @@ class DefaultDetector:
             raise InputError("its network takes features that this autopreasp lacks. Upgrade to use it.")
         self._network = OnnxNetwork(model.network)
         self.measures = tuple(model.card.get("measures", MEASURES))
-        self._calibration = settings_of(Calibration, model, "calibration")
+        # Format 1 flagged by fixed widths, where there is now a probability.
+        self._calibration = settings_of(Calibration, model, "calibration", outdated=("review_widths",))
         self._rules = settings_of(Decoding, model, "decoding")
 
     def span(self, token: Token) -> tuple[float, float]:
@@ -42,15 +45,22 @@ class DefaultDetector:
         return scores[_EDGE_MS : _EDGE_MS + len(audio.samples) // MILLISECOND].T.astype(np.float64, order="C")
 
     def scan(self, audio: Audio, measures: Sequence[Measure]) -> list[Token]:
-        long_enough = len(audio.samples) >= self._rules.shortest_window_ms * MILLISECOND
-        return find_stops(self.scores(audio), audio.start, measures, self._rules) if long_enough else []
+        if len(audio.samples) < self._rules.shortest_window_ms * MILLISECOND:
+            return []
+        stops = find_stops(self.scores(audio), audio.start, measures, self._rules)
+        held = steadiness(audio, [stop.phone.middle for stop in stops])
+        return [stop for stop, steady in zip(stops, held, strict=True) if steady < self._rules.scan_music_steadiness]
 
     def detect(self, audio: Audio, tokens: Sequence[Token]) -> list[Consonant]:
+        verdicts = self.verdicts(audio, tokens)
+        return [verdict.record(token, own, self._rules) for token, own in zip(tokens, verdicts, strict=True)]
+
+    def verdicts(self, audio: Audio, tokens: Sequence[Token]) -> list[dict[Measure, verdict.Verdict]]:
         scores = self.scores(audio)
         clock = audio.start + np.arange(scores.shape[1]) / 1000
-        return [self._consonant(token, scores, clock) for token in tokens]
+        return [self._verdicts(token, audio, scores, clock) for token in tokens]
 
-    def _consonant(self, token: Token, scores: Scores, clock: Scores) -> Consonant:
+    def _verdicts(self, token: Token, audio: Audio, scores: Scores, clock: Scores) -> dict[Measure, verdict.Verdict]:
         rules, verdicts = self._rules, {}
         decoded: dict[tuple[object, ...], Decoded] = {}
         for measure in token.measures:
@@ -61,7 +71,11 @@ class DefaultDetector:
                 continue
             key = first, last, token.is_window and measure
             if key not in decoded:
-                decoded[key] = decode(token, measure, scores[:, first:last], clock[first:last], rules)
-            judge = verdict.vot if measure == "vot" else verdict.preaspiration
-            verdicts[measure] = judge(token, decoded[key], rules, self._calibration)
-        return verdict.record(token, verdicts, rules)
+                decoded[key] = decode(token, measure, audio, scores[:, first:last], clock[first:last], rules)
+            if measure == "vot":
+                verdicts[measure] = without_gap(
+                    verdict.vot(token, decoded[key], rules, self._calibration), token, audio, rules
+                )
+            else:
+                verdicts[measure] = verdict.preaspiration(token, decoded[key], rules, self._calibration)
+        return verdicts

@@ -66,17 +66,38 @@ class Decoding:
     least_prevoicing_evidence_in_silence: float = 0.03125
     silence_ms: int = 60
 
+    # The closure's voicing, for a network that hears voice.
+    voice_log_odds: float = 0.7  # echo and hum look a little like voice, so a millisecond needs more than even odds
+    murmur_below_vowel_db: float = 15  # between the usual voiced closure's 8 and the usual voiceless one's 24
+    murmur_db_a_nat: float = 6
+    murmur_above_floor_db: float = 10
+    most_level_odds: float = 2
+    vowel_end_ms: int = 50
+    least_fresh_voice: float = 0.7  # the mean probability, for voice that starts out of silence
+    aspirated_lag_ms: int = 40
+    aspirated_doubt: float = 0.4  # that such a stop is voiced, when most of its closure seems to be
+    shortest_voice_ms: int = 8
+    shortest_prevoicing_ms: int = 18
+    sure_prevoicing_ms: int = 30
+    longest_prevoicing_ms: int = 320
+    longest_fading_ms: int = 100
+    least_murmur: float = 0.3
+    partly_voiced_share: float = 0.1  # Davidson's (2016) limit
+    voiced_share_spread: float = 0.05
+    usual_closure_ms: int = 50  # where neither the sound nor the aligner says when it starts
+    unheard_onset_ms: int = 25  # how far off the aligner's start of a closure may be
+    no_closure_probability: float = 0.6
+
     # What is reported.
     least_trace: float = 0.015  # with less evidence for a landmark, its time would be a guess
     least_burst: float = 0.05
     least_onset: float = 0.1
     least_breathy_if_present: float = 0.1
-    faint_evidence: float = 0.25
-    doubtful_probability: float = 0.15
-    most_misfit: float = 2.0  # nats from the aligner's interval
     long_lag_ms: tuple[float, float] = (20, 40)  # between which the calibrated shift sets in
     window_edge: float = 0.002
     same_burst: float = 0.003
+    gap_above_closure_db: float = 8  # these two were read off seven glottal gaps of American readers
+    gap_below_release_db: float = 12
 
     # Scanning.
     scan_half_width_ms: int = 15
@@ -92,3 +113,4 @@ class Decoding:
     scan_longest_lag_ms: int = 170
     scan_unseen_closure_ms: int = 60
     scan_margin_ms: int = 10
+    scan_music_steadiness: float = 0.2  # the most in 400 recordings of speech was 0.14, and the median in music 0.41

@@ -57,7 +57,7 @@ class Hints:
         if token.is_window:
             return self.inside_window() if self.measure == "vot" else np.zeros(len(self.clock))
         start, end, _ = token.phone
-        if token.before_vowel:
+        if token.opens:
             hint = Hint(*rules.burst_before_vowel_hint)
             return self._outside(max(start - hint.opens, end), end, hint)
         hint = Hint(*rules.burst_hint)

@@ -25,6 +25,9 @@ class Output(IntEnum):
     IN_CLOSURE = 13
     IN_LAG = 14
     IN_PREVOICING = 15
+    # Log odds about the sound of this millisecond. The networks of format 1 end before these.
+    VOICE = 16
+    NO_CLOSURE = 17  # in a consonant: the mouth stays open, as in a spirant or flap
 
 
 LANDMARKS = slice(0, Output.IS_PREASPIRATED)

@@ -4,11 +4,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from autopreasp.detectors.chain import IMPOSSIBLE, Estimate, Link, Scores, estimate, posteriors
+from autopreasp.detectors.chain import IMPOSSIBLE, Estimate, Link, Scores, estimate, posteriors, sigmoid
+from autopreasp.detectors.default import closure
+from autopreasp.detectors.default.closure import Voicing
 from autopreasp.detectors.default.decoding import Decoding
 from autopreasp.detectors.default.hints import Hints
 from autopreasp.detectors.default.outputs import INSIDES, Output
-from autopreasp.records import Measure, Token
+from autopreasp.features.murmur import murmur_level
+from autopreasp.records import Audio, Measure, Token
 
 
 @dataclass
@@ -20,25 +23,27 @@ class Decoded:
     evidence: dict[Output, float] = field(default_factory=dict)  # how many such landmarks the network sees there
     odds: dict[Output, float] = field(default_factory=dict)  # as probabilities
     misfit: dict[Output, float] = field(default_factory=dict)  # how far it is from the aligner's guess, in nats
+    voicing: Voicing | None = None  # before the burst, if the network hears voice
+    no_closure: float = 0.0  # as a probability
 
 
-def decode(token: Token, measure: Measure, scores: Scores, clock: Scores, rules: Decoding) -> Decoded:
+def decode(token: Token, measure: Measure, audio: Audio, scores: Scores, clock: Scores, rules: Decoding) -> Decoded:
     """`scores` is outputs by milliseconds, and `clock` holds each millisecond's time.
 
     A window says nothing of the sounds around it, so only there does `measure` choose the landmarks.
     """
-    return _Decoder(Hints(token, measure, clock, rules), scores).run()
+    return _Decoder(Hints(token, measure, clock, rules), audio, scores).run()
 
 
 class _Decoder:
-    def __init__(self, hints: Hints, scores: Scores) -> None:
-        self.hints, self.scores, self.rules = hints, scores, hints.rules
+    def __init__(self, hints: Hints, audio: Audio, scores: Scores) -> None:
+        self.hints, self.audio, self.scores, self.rules = hints, audio, scores, hints.rules
         self.stop = Decoded(float(hints.clock[0]))
 
     def run(self) -> Decoded:
         hints, scores, rules, token = self.hints, self.scores, self.rules, self.hints.token
         closes = hints.measure == "preaspiration" if token.is_window else token.after_sonorant
-        opens = hints.measure == "vot" if token.is_window else token.before_vowel
+        opens = hints.measure == "vot" if token.is_window else token.opens
         steps: dict[Output, tuple[Scores, Scores, Scores | None]] = {}  # rate, hint, and the span that leads there
         if closes:
             steps[Output.CLOSURE] = self._onset_rate(), hints.onset(), None
@@ -56,7 +61,9 @@ class _Decoder:
             self.stop.misfit[landmark] = -float(hint[round(self.stop.landmarks[landmark].median)])
         if closes:
             self._before_onset(found[Output.CLOSURE])
-        if opens:
+        if opens and len(scores) > Output.VOICE:
+            self._closure(found[Output.BURST])
+        elif opens:
             self._before_burst(found[Output.BURST])
         return self.stop
 
@@ -69,7 +76,7 @@ class _Decoder:
     def _before_onset(self, onset: Scores) -> None:
         stop, scores = self.stop, self.scores
         for odds in (Output.IS_PREASPIRATED, Output.IS_BREATHY):
-            stop.odds[odds] = float(onset @ _sigmoid(scores[odds]))
+            stop.odds[odds] = float(onset @ sigmoid(scores[odds]))
         end = min(int(stop.landmarks[Output.CLOSURE].high) + 3 * self.rules.near_ms, len(onset))
         links = {Output.BREATHY_ONSET: Link(scores[Output.BREATHY_ONSET, :end])}
         last = Link(np.log(onset[:end]), self.rules.shortest_span_ms, self._inside("breathy")[:end])
@@ -84,22 +91,65 @@ class _Decoder:
             elif Output.VOICELESS_ONSET in links:
                 stop.landmarks[landmark] = estimate(posterior)
 
+    def _closure(self, burst: Scores) -> None:
+        stop, scores, rules, token = self.stop, self.scores, self.rules, self.hints.token
+        release, onset = round(stop.landmarks[Output.BURST].median), stop.landmarks.get(Output.CLOSURE)
+        start, end = self.hints.clock.searchsorted(token.phone[:2]).tolist()
+        if token.after_sonorant and end > start:
+            # A mouth that shuts for a moment has made a closure.
+            stop.no_closure = float(
+                np.sort(sigmoid(scores[Output.NO_CLOSURE, start:end]))[: rules.shortest_voice_ms].mean()
+            )
+        heard = onset is not None and stop.evidence[Output.CLOSURE] >= rules.least_onset
+        if onset and heard:
+            first = min(round(onset.median), release - 1)
+        elif token.previous:
+            first = start if start < release - rules.shortest_prevoicing_ms else release - rules.usual_closure_ms
+        else:
+            first = max(release - rules.longest_prevoicing_ms, start if token.is_window else 0)
+        has_closure = bool(heard or token.previous)
+        if has_closure:
+            levels = murmur_level(self.audio, self.hints.clock) if token.after_sonorant else None
+            stop.voicing = closure.in_closure(scores, max(first, 0), release, rules, levels)
+        else:
+            stop.voicing = closure.after_pause(scores, max(first, 0), release, rules)
+        aspirated = stop.landmarks[Output.VOICING].median - release > rules.aspirated_lag_ms
+        if aspirated and not heard and token.previous and stop.voicing.start == max(first, 0):
+            # With no closure heard, that voice is more likely the sound before it, put there by a wrong alignment.
+            stop.voicing = Voicing(None, rules.aspirated_doubt, max(first, 0))
+        if (lead := stop.voicing.start) is None:
+            return
+        if lead == max(first, 0) and has_closure:
+            unheard = Estimate(lead - rules.unheard_onset_ms, lead, lead + rules.unheard_onset_ms)
+            stop.landmarks[Output.PREVOICING], stop.evidence[Output.PREVOICING] = (
+                onset if onset and heard else unheard,
+                1,
+            )
+            return
+        # The landmark's own output places it more exactly than the edge of the voice does.
+        clock = np.arange(len(burst))
+        near = np.where(clock < release - 1, -0.5 * np.square((clock - lead) / rules.near_ms), IMPOSSIBLE)
+        near[: max(stop.voicing.bleed_end if has_closure else first, 0)] = IMPOSSIBLE
+        weights = np.maximum(scores[Output.PREVOICING], rules.unseen_log_rate) + near
+        self._record(Output.PREVOICING, estimate(posteriors([Link(weights)])[0]), scores[Output.PREVOICING])
+
     def _before_burst(self, burst: Scores) -> None:
+        """For a network of format 1, which knows prevoicing only by its onset."""
         stop, scores, rules = self.stop, self.scores, self.rules
-        probability = stop.odds[Output.IS_PREVOICED] = float(burst @ _sigmoid(scores[Output.IS_PREVOICED]))
+        probability = stop.odds[Output.IS_PREVOICED] = float(burst @ sigmoid(scores[Output.IS_PREVOICED]))
         if probability < 0.5:
             return
         onset = scores[Output.PREVOICING] + self.hints.inside_window()
-        if closure := stop.landmarks.get(Output.CLOSURE):
+        if shut := stop.landmarks.get(Output.CLOSURE):
             # Voice that never stops counts from the start of the closure.
-            onset[: int(closure.median) + 1] = IMPOSSIBLE
-            onset[min(int(closure.median) + 1, len(onset) - 1)] = np.log(rules.unbroken_voice_rate)
+            onset[: int(shut.median) + 1] = IMPOSSIBLE
+            onset[min(int(shut.median) + 1, len(onset) - 1)] = np.log(rules.unbroken_voice_rate)
         links = [Link(onset), Link(np.log(burst), rules.shortest_span_ms, self._inside("prevoicing"))]
         where = estimate(posteriors(links)[0])
         self._record(Output.PREVOICING, where, scores[Output.PREVOICING])
         # Voice left over from an earlier vowel often lingers faintly. It has no onset, and only counts if it is clear.
-        unbroken = closure and where.median < closure.median + 2 and probability > rules.unbroken_voice_probability
-        out_of_silence = not closure and where.median > rules.silence_ms
+        unbroken = shut and where.median < shut.median + 2 and probability > rules.unbroken_voice_probability
+        out_of_silence = not shut and where.median > rules.silence_ms
         least = rules.least_prevoicing_evidence_in_silence if out_of_silence else rules.least_prevoicing_evidence
         if stop.evidence[Output.PREVOICING] < least and not unbroken:
             del stop.landmarks[Output.PREVOICING]
@@ -111,7 +161,3 @@ class _Decoder:
 
     def _inside(self, span: str) -> Scores:
         return getattr(self.rules, f"inside_{span}") * np.minimum(self.scores[INSIDES[span]], 0)
-
-
-def _sigmoid(log_odds: Scores) -> Scores:
-    return 0.5 + 0.5 * np.tanh(log_odds / 2)

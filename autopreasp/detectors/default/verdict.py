@@ -1,22 +1,31 @@
 """From a decoded consonant to its record: statuses, times, 90% intervals, and whether to look."""
 
 from collections.abc import Mapping
-from math import hypot, inf
+from math import hypot, inf, log
 from typing import NamedTuple
 
 import numpy as np
 
 from autopreasp.detectors.chain import Estimate
-from autopreasp.detectors.default.calibration import Calibration
+from autopreasp.detectors.default.calibration import Calibration, Signs
 from autopreasp.detectors.default.decoding import Decoding
 from autopreasp.detectors.default.outputs import Output
 from autopreasp.detectors.default.stop import Decoded
-from autopreasp.records import Consonant, Finding, Landmark, Measure, Measurement, Moment, Token
+from autopreasp.records import Consonant, Finding, Landmark, Measure, Measurement, Moment, Realisation, Token
 
 
 class Verdict(NamedTuple):
     finding: Finding
     landmarks: dict[Landmark, Moment]
+    signs: Signs | None = None
+
+
+_UNDECIDED = {
+    "preaspiration": "it is unclear whether there is any",
+    "vot": "it is unclear whether the closure is voiced",
+}
+_SIGNS = ("a boundary is unclear", "a landmark is faint", "it lies far from its place on the phone tier")
+_NARROW = 0.01  # seconds
 
 
 def refusal(reason: str) -> Verdict:
@@ -50,50 +59,109 @@ def preaspiration(token: Token, stop: Decoded, rules: Decoding, calibration: Cal
         "closure": (end, release),
     }
     bounds = {name: _bounds(a, b, calibration.interval_scales[name]) for name, (a, b) in lengths.items() if a and b}
-    low, high = bounds.get("duration", (0, 0))
-    faint = min(stop.evidence[Output.CLOSURE], stop.evidence.get(Output.VOICELESS_ONSET, 1)) < rules.faint_evidence
-    undecided = rules.doubtful_probability < probability < 1 - rules.doubtful_probability
-    misaligned = stop.misfit[Output.CLOSURE] > rules.most_misfit
+    faintest = min(stop.evidence[Output.CLOSURE], stop.evidence.get(Output.VOICELESS_ONSET, 1))
+    signs = signs_of(bounds.get("duration"), faintest, stop.misfit[Output.CLOSURE])
     finding = Finding(
         "present" if present else "absent",
         reason="breathy only" if breathy and not present else "",
         probability=probability,
         bounds=bounds,
-        review=faint or undecided or misaligned or high - low > calibration.review_widths["preaspiration"],
+        realisation="" if not present else "devoiced sonorant" if token.after_consonant else "pre-aspiration",
     )
+    finding = _doubted(finding, "preaspiration", min(probability, 1 - probability), signs, calibration)
     found: dict[Landmark, Estimate | None] = {
         "breathy_onset": breathy,
         "voiceless_onset": start,
         "consonant_onset": end,
         "burst": release,
     }
-    return _verdict(finding, found, stop)
+    return _verdict(finding, found, stop, signs)
 
 
 def vot(token: Token, stop: Decoded, rules: Decoding, calibration: Calibration) -> Verdict:
     evidence, burst = stop.evidence[Output.BURST], stop.landmarks[Output.BURST]
+    if stop.no_closure > rules.no_closure_probability:
+        return _without_burst(
+            "no closure", "it has no closure, as in a spirant or flap", 1 - stop.no_closure, calibration
+        )
     # A flap or a lenited stop has no burst, and the nearest one beyond its neighbours is another stop's.
     earliest, latest = token.previous.start if token.previous else -inf, token.next.end if token.next else inf
     if evidence < rules.least_burst or not earliest < _moment(burst, stop).time < latest:
-        return refusal("no burst was found")
-    prevoiced = Output.PREVOICING in stop.landmarks
-    if not prevoiced and stop.evidence[Output.VOICING] < rules.least_trace:
+        shut = min(stop.evidence.get(Output.CLOSURE, 0), 1)
+        return _without_burst("unreleased" if shut > 0.5 else "", "no burst was found", 1 - shut / 2, calibration)
+    lead, lag = stop.landmarks.get(Output.PREVOICING), stop.landmarks[Output.VOICING]
+    if not lead and stop.evidence[Output.VOICING] < rules.least_trace:
         return refusal("no onset of voicing was found")
-    landmark = Output.PREVOICING if prevoiced else Output.VOICING
-    voicing = stop.landmarks[landmark]
-    shift = float(np.interp(voicing.median - burst.median, rules.long_lag_ms, (0, calibration.long_lag_shift_ms)))
-    voicing = Estimate(*(time + shift for time in voicing))
-    low, high = _bounds(*((voicing, burst) if prevoiced else (burst, voicing)), calibration.interval_scales["vot"])
-    unsure_of_sign = abs(stop.odds[Output.IS_PREVOICED] - prevoiced) > rules.doubtful_probability
-    faint = min(evidence, stop.evidence[landmark]) < rules.faint_evidence
-    misaligned = max(stop.misfit[Output.BURST], stop.misfit[Output.VOICING]) > rules.most_misfit
+    shift = float(np.interp(lag.median - burst.median, rules.long_lag_ms, (0, calibration.long_lag_shift_ms)))
+    lag = Estimate(*(time + shift for time in lag))
+    low, high = _bounds(*((lead, burst) if lead else (burst, lag)), calibration.interval_scales["vot"])
+    found: dict[Landmark, Estimate | None] = {"burst": burst, "prevoicing_onset": lead}
+    found["voicing_onset"] = lag if stop.evidence[Output.VOICING] >= rules.least_trace else None
     finding = Finding(
         "present",
         probability=min(evidence, 1.0),
-        bounds={"duration": (-high, -low) if prevoiced else (low, high)},
-        review=faint or unsure_of_sign or misaligned or high - low > calibration.review_widths["vot"],
+        bounds={"duration": (-high, -low) if lead else (low, high)},
+        realisation="full",
     )
-    return _verdict(finding, {"burst": burst, "prevoicing_onset" if prevoiced else "voicing_onset": voicing}, stop)
+    faintest = min(evidence, stop.evidence[Output.PREVOICING if lead else Output.VOICING])
+    signs = signs_of((low, high), faintest, max(stop.misfit[Output.BURST], stop.misfit[Output.VOICING]))
+    if (voicing := stop.voicing) is None:
+        undecided = abs(stop.odds[Output.IS_PREVOICED] - bool(lead))
+        return _verdict(_doubted(finding, "vot", undecided, signs, calibration), found, stop, signs)
+
+    finding = finding._replace(voiced_share=voicing.share, voicing_shape=voicing.shape)
+    onset = stop.landmarks.get(Output.CLOSURE)
+    if (
+        onset
+        and stop.evidence[Output.CLOSURE] >= rules.least_onset
+        and token.phone.end - token.phone.start <= rules.longest_phone
+    ):
+        silence_end = lead or burst
+        silence = float(np.clip(voicing.bleed_end, onset.median, silence_end.median))
+        silence_onset = (
+            onset if silence - onset.median < 1 else silence_end if silence_end.median - silence < 1 else None
+        )
+        found |= {"consonant_onset": onset, "silence_end": silence_end}
+        found["silence_onset"] = silence_onset or Estimate(silence, silence, silence)
+        finding = finding._replace(
+            bounds={**finding.bounds, "closure": _bounds(onset, burst, calibration.interval_scales["closure"])}
+        )
+    # Where voice plainly runs on to the burst, its gradual start is nothing that a person could place better.
+    aspirated = (
+        lead
+        and found["voicing_onset"]
+        and lag.median - burst.median > rules.aspirated_lag_ms
+        and voicing.shape == "bleed"
+    )
+    undecided = max(voicing.doubt, rules.aspirated_doubt if aspirated else 0)
+    plain = lead and undecided < calibration.review_above / 2 and voicing.shape in ("full", "bleed", "lead")
+    return _verdict(
+        _doubted(finding, "vot", undecided, Signs(0, 0, signs.misfit) if plain else signs, calibration),
+        found,
+        stop,
+        signs,
+    )
+
+
+def _without_burst(realisation: Realisation, reason: str, doubt: float, calibration: Calibration) -> Verdict:
+    review = doubt > calibration.review_above
+    return Verdict(Finding("unmeasurable", reason, review=review, doubt=doubt, realisation=realisation), {})
+
+
+def signs_of(bounds: tuple[float, float] | None, evidence: float, misfit: float) -> Signs:
+    width = log(max(bounds[1] - bounds[0], _NARROW / 10) / _NARROW) if bounds else 0
+    return Signs(width, -log(min(max(evidence, 1e-3), 1)), misfit)
+
+
+def _doubted(finding: Finding, measure: Measure, undecided: float, signs: Signs, calibration: Calibration) -> Finding:
+    """`undecided` is the probability that the status or the sign is wrong."""
+    error, worst = calibration.error(measure, signs)
+    doubt = 1 - (1 - undecided) * (1 - error)
+    if doubt <= calibration.review_above:
+        return finding._replace(doubt=doubt)
+    return finding._replace(
+        doubt=doubt, review=True, review_reason=_UNDECIDED[measure] if undecided > error else _SIGNS[worst]
+    )
 
 
 def record(token: Token, verdicts: Mapping[Measure, Verdict], rules: Decoding) -> Consonant:
@@ -101,10 +169,10 @@ def record(token: Token, verdicts: Mapping[Measure, Verdict], rules: Decoding) -
     landmarks: dict[Landmark, Moment] = {}
     findings = {}
     for measure in sorted(verdicts, key=lambda measure: measure != "vot"):
-        finding, own = verdicts[measure]
+        finding, own, _ = verdicts[measure]
         alone = Measurement(Consonant(token, own, {measure: finding}), measure)
         if token.is_window and _at_edge(alone, rules.window_edge):
-            finding, own = refusal("it runs past the edge of the search window")
+            finding, own, _ = refusal("it runs past the edge of the search window")
         elif (
             "burst" in landmarks and alone.release and abs(landmarks["burst"].time - alone.release) >= rules.same_burst
         ):
@@ -119,9 +187,9 @@ def _at_edge(measurement: Measurement, margin: float) -> bool:
     return any(not start + margin < time < end - margin for time in times)
 
 
-def _verdict(finding: Finding, found: Mapping[Landmark, Estimate | None], stop: Decoded) -> Verdict:
+def _verdict(finding: Finding, found: Mapping[Landmark, Estimate | None], stop: Decoded, signs: Signs) -> Verdict:
     landmarks = {name: _moment(where, stop) for name, where in found.items() if where}
-    return Verdict(finding._replace(landmarks=(*landmarks,)), landmarks)
+    return Verdict(finding._replace(landmarks=(*landmarks,)), landmarks, signs)
 
 
 def _moment(where: Estimate, stop: Decoded) -> Moment:

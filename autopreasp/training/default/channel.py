@@ -1,5 +1,8 @@
 """A random crop of a clip, as another voice in another room would have sounded through another microphone."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import numpy as np
 from numpy.random import Generator
 from scipy import fft
@@ -8,20 +11,29 @@ from autopreasp.detectors.default.outputs import Output
 from autopreasp.features.spectra import MILLISECOND, RATE, Frames
 from autopreasp.training.default import noise
 from autopreasp.training.default.clips import Clip, at
+from autopreasp.training.default.homes import at_home
 
 CROP_MS = 384
 _CROP = CROP_MS * MILLISECOND
+_DIRECT_SOUND = 0.0025  # seconds
 _HERTZ = fft.rfftfreq(_CROP, 1 / RATE).astype(np.float32)
 _OCTAVES = np.log2(np.maximum(_HERTZ, 40) / 1000)
 # Reading a different length into the same crop changes pitch, formants and tempo together.
 _READ_LENGTHS = np.array(sorted({fft.next_fast_len(round(_CROP * s)) for s in np.linspace(0.78, 1.3, 60)}))
 
 
+class Surroundings(NamedTuple):
+    """Real ones."""
+
+    rooms: Sequence[Frames] = ()  # impulse responses that start at the direct sound
+    noises: Sequence[Frames] = ()
+
+
 class Channels:
     """Rooms, microphones and noises are drawn once, as making them would cost more than the network's step."""
 
-    def __init__(self, random: Generator, count: int = 1500) -> None:
-        self.random = random
+    def __init__(self, random: Generator, count: int = 1500, real: Surroundings | None = None) -> None:
+        self.random, self.real = random, real or Surroundings()
         self.rooms = [self._room() for _ in range(count)]
         self.microphones = [self._microphone() for _ in range(count)]
         self.noises = [self._noise() for _ in range(count)]
@@ -37,7 +49,7 @@ class Channels:
         spectrum = np.zeros(len(_HERTZ), np.complex64)
         heard = fft.rfft(self._with_surroundings(clip, neighbour, first, length))[: len(_HERTZ)]
         spectrum[: len(heard)] = heard * (_CROP / length)
-        if random.random() < 0.3 * strength:
+        if random.random() < 0.4 * strength:
             spectrum *= self.rooms[random.integers(len(self.rooms))]
         if random.random() < 0.6 * strength or speed < 0.95:  # slowing down leaves the top of the band empty
             snr = random.triangular(14, 25, 50) if random.random() < 0.7 else 55
@@ -54,7 +66,18 @@ class Channels:
         if random.random() < 0.2 * strength:
             top = 3850 if random.random() < 0.6 else random.uniform(3400, 7500)
             spectrum *= np.clip((top - _HERTZ) / 250 + 0.5, 0, 1)
-        return clip.moved(fft.irfft(spectrum, _CROP), lambda time: (time - first / MILLISECOND) * _CROP / length)
+        crop = clip.moved(
+            at_home(fft.irfft(spectrum, _CROP), random, strength),
+            lambda time: (time - first / MILLISECOND) * _CROP / length,
+        )
+        if random.random() < 0.3 * strength:  # the recording starts here, and its hum and noise with it
+            voices = (start for start, _ in crop.stretches.get("voice", ()))
+            latest = (
+                min(crop.phone[0] if crop.measure == "vot" else crop.zone[0], *crop.times.values(), *voices, CROP_MS)
+                - 25
+            )
+            crop.samples[: at(latest * random.uniform(0, 1))] = 0
+        return crop
 
     def _first_ms(self, clip: Clip, length: float) -> float:
         """Where the crop starts: anywhere that keeps the main landmarks in it, if they fit."""
@@ -90,10 +113,13 @@ class Channels:
         seconds = np.arange(_CROP) / RATE
         tail = random.standard_normal(_CROP) * 10 ** (-3 * seconds / random.uniform(0.1, 0.7))
         tail[: at(random.uniform(1, 12))] = 0
+        if self.real.rooms and random.random() < 0.65:
+            room = self.real.rooms[int(random.integers(len(self.real.rooms)))][:_CROP]
+            tail[:] = np.pad(room, (0, _CROP - len(room))) * (seconds > _DIRECT_SOUND)
         if random.random() < 0.25:  # a lossy codec also smears a little backwards
             tail[-at(12) :] = random.standard_normal(at(12)) * np.linspace(0, 0.15, at(12))
         response = fft.rfft(tail / np.linalg.norm(tail)) * 2 ** (-random.uniform(0, 0.4) * np.maximum(_OCTAVES, -2))
-        return (1 + response * noise.gain(random.uniform(-28, -6))).astype(np.complex64)
+        return (1 + response * noise.gain(random.uniform(-25, -4))).astype(np.complex64)
 
     def _microphone(self) -> np.ndarray:
         random = self.random
@@ -111,6 +137,9 @@ class Channels:
             np.interp(_OCTAVES, np.linspace(-5, 3, 8), random.normal(0, 2.5, 8)) - random.uniform(0, 6) * _OCTAVES
         )
         samples = fft.irfft(fft.rfft(random.standard_normal(_CROP)) * noise.gain(1) ** decibels, _CROP)
+        if self.real.noises and random.random() < 0.25:
+            real = self.real.noises[int(random.integers(len(self.real.noises)))]
+            samples = real[random.integers(len(real) - _CROP) :][:_CROP].astype(float)
         if random.random() < 0.2:
             samples *= noise.wander(_CROP, 6, 3, random)
         if random.random() < 0.15:

@@ -1,7 +1,7 @@
 """A labelled token in the form that training edits: samples, and times in milliseconds from the first of them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -25,13 +25,19 @@ class Clip:
     released: bool = True
     before_pause: bool = False
     lacking: tuple[Output, ...] = ()  # if any: all that is known is that these landmarks are not in the zone
+    editable: bool = True
+    # Where there is known to be "voice" and "no voice", and the mouth to be "shut" or "open".
+    stretches: dict[str, tuple[tuple[float, float], ...]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, example: Example, *, marks_breathy: bool = True, quiet_around: bool = False) -> "Clip":
         truth, token, audio = example.truth, example.truth.token, example.audio
         assert audio.rate == RATE
         onset = Output.FRICATION if token.manner == "fricative" else Output.CLOSURE
-        seconds = {onset if name == "consonant_onset" else RATES[name]: time for name, time in truth.times.items()}
+        # Of a VOT, only its two ends were looked at by whoever labelled or accepted it.
+        main = next((span for span in truth.spans if span.sign), None)
+        names = (main.first, main.last) if main and truth.measure == "vot" else truth.times
+        seconds = {onset if name == "consonant_onset" else RATES[name]: truth.times[name] for name in names}
         if truth.status != "present":
             seconds.pop(Output.VOICELESS_ONSET, None)
 
@@ -69,6 +75,7 @@ class Clip:
             times={landmark: move(time) for landmark, time in self.times.items()},
             phone=(move(self.phone[0]), move(self.phone[1])),
             zone=(move(self.zone[0]), move(self.zone[1])),
+            stretches={name: tuple((move(a), move(b)) for a, b in runs) for name, runs in self.stretches.items()},
         )
 
     def with_insertion(self, time: float, addition: Frames, overlap: float = 3) -> "Clip":

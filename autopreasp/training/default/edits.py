@@ -16,19 +16,41 @@ from autopreasp.training.default.aspiration_edits import (
     without_aspiration,
 )
 from autopreasp.training.default.clips import Clip
-from autopreasp.training.default.release_edits import popped, prevoiced, strongly_aspirated, without_burst
+from autopreasp.training.default.release_edits import (
+    popped,
+    prevoiced,
+    strongly_aspirated,
+    weakly_voiced,
+    without_burst,
+)
 
 
 def edited(clip: Clip, random: Generator) -> Clip:
-    """The clip as it is, or one of the edits that its labels allow."""
+    """The clip as it is, or one of the edits that its labels allow. An edit may put voice in or take it out."""
+    voiced = clip.stretches.get("voice")
+    if (
+        voiced
+        and clip.stretches.get("shut")
+        and voiced[-1][0] < clip.phone[1]
+        and not clip.editable
+        and random.random() < 0.3
+    ):
+        return weakly_voiced(clip, random)
+    new = _edited(clip, random)
+    if new.lacking == tuple(Output)[LANDMARKS]:
+        return replace(new, stretches={"no voice": (new.zone,)})
+    return new if new is clip else replace(new, stretches={})
+
+
+def _edited(clip: Clip, random: Generator) -> Clip:
     if random.random() < 0.012:
         return speechless(clip, random)
-    if clip.lacking:
+    if clip.lacking or not clip.editable:
         return clip
     chance, times = random.random(), clip.times
     if clip.measure == "vot":
         short_lag = Output.VOICING in times and times[Output.VOICING] - times[Output.BURST] < 25
-        if short_lag and chance < 0.33:
+        if short_lag and chance < 0.4:
             return prevoiced(clip, random)
         if Output.VOICING in times and chance > 0.96:
             return without_burst(clip, random)

@@ -11,7 +11,7 @@ from torch import Tensor
 
 from autopreasp.features.spectra import BANDS, network_input
 from autopreasp.measuring.progress import Progress
-from autopreasp.training.default.channel import Channels
+from autopreasp.training.default.channel import Channels, Surroundings
 from autopreasp.training.default.clips import Clip
 from autopreasp.training.default.edits import edited
 from autopreasp.training.default.network import Habits, Network
@@ -33,9 +33,11 @@ class ClipSet:
 
 
 class Batches:
-    def __init__(self, sources: Sequence[ClipSet], random: Generator, *, strength: float = 1.0) -> None:
+    def __init__(
+        self, sources: Sequence[ClipSet], random: Generator, *, strength: float = 1.0, real: Surroundings | None = None
+    ) -> None:
         self.random, self.strength = random, strength
-        self.channels = Channels(random, count=round(1500 * strength))
+        self.channels = Channels(random, round(1500 * strength), real)
         self.clips = [clip for source in sources for clip in source.clips]
         chances = []
         for source in sources:
@@ -48,7 +50,7 @@ class Batches:
 
     def habits(self, network: Network) -> Habits:
         shares = np.bincount(self.speakers, self.speakers > 0)
-        return Habits(torch.tensor(shares, dtype=torch.float32), network.architecture.fine)
+        return Habits(torch.tensor(shares, dtype=torch.float32), network.architecture)
 
     def draw(self, size: int = BATCH) -> list[Tensor]:
         """Features, speakers, then each array of `Targets`."""

@@ -25,6 +25,7 @@ class Architecture:
     early: tuple[int, ...] = (1, 2)
     context: tuple[int, ...] = (1, 2, 4, 8, 3)
     late: tuple[int, ...] = (4, 2, 1)
+    outputs: int = len(Output)
 
 
 class Network(nn.Module):
@@ -42,7 +43,7 @@ class Network(nn.Module):
         self.context = Residual(size.coarse, size.context)
         self.up = Convolution(size.coarse, size.fine, gain=0.5)
         self.late = Residual(size.fine, size.late)
-        self.exit = Convolution(size.fine, STEP_MS * len(Output), gain=0.1)
+        self.exit = Convolution(size.fine, STEP_MS * size.outputs, gain=0.1)
         with torch.no_grad():
             self.exit.bias.view(STEP_MS, -1)[:, LANDMARKS] = -5.5
 
@@ -69,12 +70,13 @@ class Habits(nn.Module):
 
     RANK = 4
 
-    def __init__(self, shares: Tensor, channels: int) -> None:
+    def __init__(self, shares: Tensor, architecture: Architecture) -> None:
         """`shares` holds each speaker's number of tokens, or 0 for a speaker with no habits."""
         super().__init__()
+        self.outputs = architecture.outputs
         self.shares = shares / shares.sum().clamp(min=1e-9)
         self.leanings = nn.Parameter(0.3 * torch.randn(len(shares) * self.RANK))
-        self.directions = Convolution(channels, STEP_MS * self.RANK * LANDMARKS.stop, gain=0.05)
+        self.directions = Convolution(architecture.fine, STEP_MS * self.RANK * LANDMARKS.stop, gain=0.05)
 
     def forward(self, hidden: Tensor, speakers: Tensor) -> Tensor:
         """What to add to the scores. It averages to nothing over the speakers."""
@@ -82,7 +84,7 @@ class Habits(nn.Module):
         leanings = (leanings - self.shares @ leanings) * (self.shares > 0)[:, None]
         directions = _by_millisecond(self.directions(hidden)).unflatten(2, (self.RANK, -1))
         shifts = torch.einsum("btrl,br->btl", directions, leanings[speakers])
-        return functional.pad(shifts, (0, len(Output) - LANDMARKS.stop))
+        return functional.pad(shifts, (0, self.outputs - LANDMARKS.stop))
 
 
 def _by_millisecond(steps: Tensor) -> Tensor:
@@ -100,6 +102,7 @@ def network_of(model: Model) -> Network:
         architecture = Architecture(**model.card.get("architecture", {}))
         if "architecture" not in model.card:  # format 1
             architecture = replace(architecture, fine=len(weights["entry.bias"]), coarse=len(weights["down.bias"]))
+        architecture = replace(architecture, outputs=len(weights["exit.bias"]) // STEP_MS)
         network = Network(architecture)
         network.load_state_dict({name: weights[name] for name in network.state_dict()})
     except (KeyError, TypeError, RuntimeError) as error:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from autopreasp.detectors.default.outputs import Output
-from autopreasp.features.spectra import RATE
+from autopreasp.features.spectra import RATE, Frames
 from autopreasp.training.default import noise
 from autopreasp.training.default.clips import Clip, at
 
@@ -53,13 +53,33 @@ def strongly_aspirated(clip: Clip, random: Generator) -> Clip:
     return replace(clip, samples=clip.samples * swell + breath)
 
 
+def _fundamental(length: int, random: Generator) -> Frames:
+    """A steady voice with no harmonics, of unit level. It differs from hum only in that it starts and stops."""
+    pitch = noise.log_uniform(random, 75, 230) * noise.wander(length, 6, random.uniform(0, 0.3), random)
+    return (np.sqrt(2) * np.sin(2 * np.pi * np.cumsum(pitch, dtype=float) / RATE)).astype(np.float32)
+
+
+def weakly_voiced(clip: Clip, random: Generator) -> Clip:
+    """A voiced closure with only a faint fundamental left, as through thick tissue or a thin microphone."""
+    start, end = clip.stretches["voice"][-1]
+    within = noise.ramp(len(clip.samples), start, start + 10) * (1 - noise.ramp(len(clip.samples), end - 2, end + 3))
+    murmur = noise.filtered(clip.samples, noise.low_pass(random.uniform(150, 400), 4)) * noise.gain(
+        random.uniform(-14, 0)
+    )
+    if random.random() < 0.4:
+        vowels = noise.rms(clip.part(max(start - 60, 0), end + 60))
+        murmur = _fundamental(len(clip.samples), random) * np.float32(vowels * noise.gain(random.uniform(-13, -1)))
+    floor = noise.shaped(noise.background(clip.samples), len(clip.samples), random)
+    return replace(clip, samples=clip.samples * (1 - within) + (murmur + floor) * within)
+
+
 def prevoiced(clip: Clip, random: Generator) -> Clip:
     """A murmur that swells out of silence in the closure of a short-lag stop. It may fade just before the burst."""
     burst, voicing = clip.times[Output.BURST], clip.times[Output.VOICING]
     vowel = clip.part(voicing + 5, voicing + 60)
     if burst < 12 or len(vowel) < at(25):
         return clip
-    lead = random.uniform(25, 190)
+    lead = random.uniform(25, 230)
     silence = noise.shaped(noise.background(clip.samples), at(lead + random.uniform(40, 200)), random)
     clip = clip.with_insertion(burst - 6, silence)
     burst = clip.times[Output.BURST]
@@ -73,11 +93,13 @@ def prevoiced(clip: Clip, random: Generator) -> Clip:
     tissue = noise.low_pass(random.uniform(180, 550), random.uniform(1.5, 4))
     murmur = noise.filtered(cycles - 0.5, (tissue + leak / leak.max() * noise.gain(random.uniform(-60, -14))))
     murmur = murmur / noise.rms(murmur) * noise.wander(length, 4, 3, random)
+    if random.random() < 0.3:
+        murmur = _fundamental(length, random)
     murmur *= noise.ramp(length, -1, noise.log_uniform(random, 3, min(50, lead / 2)))
-    dies = lead + 15 if random.random() < 0.6 else lead * random.uniform(0.78, 1)
+    dies = lead + 15 if random.random() < 0.6 else lead * random.uniform(0.68, 1)
     murmur *= 1 - noise.ramp(length, dies * random.uniform(0.3, 0.95), dies)
     samples, first = clip.samples.copy(), at(burst - lead)
     samples[first : first + length] += (
-        murmur[: len(samples) - first] * noise.rms(vowel) * noise.gain(random.uniform(-24, -3))
+        murmur[: len(samples) - first] * noise.rms(vowel) * noise.gain(random.uniform(-27, -3))
     )
     return replace(clip, samples=samples, times={Output.BURST: burst, Output.PREVOICING: burst - lead})

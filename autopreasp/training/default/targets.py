@@ -17,9 +17,25 @@ _CLOCK = np.arange(CROP_MS, dtype=np.float32)
 _BLUR_MS = {Output.BURST: 1.0, Output.VOICING: 1.3, Output.BREATHY_ONSET: 2.5, Output.PREVOICING: 3.0}
 _IMPORTANCE = torch.ones(len(Output))
 _IMPORTANCE[[Output.BREATHY_ONSET, Output.PREASPIRATED_CLOSURE]] = torch.tensor([0.8, 0.4])
-_SPANS = {INSIDES[span.name]: (RATES[span.first], RATES[span.last]) for span in SPANS}
+_SPANS = {INSIDES[span.name]: (RATES[span.first], RATES[span.last]) for span in SPANS if span.name in INSIDES}
 _QUIET_WEIGHT = 4.0  # running speech offers far more chances of a false alarm than the few crops suggest
-_SPAN_WEIGHT = 0.02  # for each millisecond
+_SPAN_WEIGHT, _VOICE_WEIGHT = 0.02, 0.04  # for each millisecond
+_STRETCHES = {
+    "voice": (Output.VOICE, 1),
+    "no voice": (Output.VOICE, 0),
+    "open": (Output.NO_CLOSURE, 1),
+    "shut": (Output.NO_CLOSURE, 0),
+}
+# What landmarks say of the sound: from so many milliseconds after one to so many after another.
+_IMPLIED = (
+    ("voice", Output.BREATHY_ONSET, -30, Output.BREATHY_ONSET, 0),
+    ("no voice", Output.VOICELESS_ONSET, 5, Output.BURST, 0),
+    ("no voice", Output.PREVOICING, -100, Output.PREVOICING, -5),
+    ("no voice", Output.BURST, 0, Output.VOICING, -5),
+    ("voice", Output.VOICING, 3, Output.VOICING, 30),
+    ("shut", Output.CLOSURE, 5, Output.BURST, 0),
+)
+_LONG_LAG_MS = 35
 
 
 class Targets(NamedTuple):
@@ -34,6 +50,7 @@ def targets_of(clip: Clip) -> Targets:
     targets = Targets(*np.zeros((3, len(Output), CROP_MS), np.float32))
     values, weights, _ = targets
     weights[Output.PREASPIRATED_CLOSURE] = _QUIET_WEIGHT * clip.quiet_around
+    _voice(clip, targets)
     if clip.lacking:
         for landmark in clip.lacking:
             weights[landmark, _stretch(*clip.zone)] += 1
@@ -50,6 +67,24 @@ def targets_of(clip: Clip) -> Targets:
             values[span, _stretch(times[first], times[last])] = 1
             weights[span, _stretch(*clip.zone)] = _SPAN_WEIGHT
     return targets
+
+
+def _voice(clip: Clip, targets: Targets) -> None:
+    known = {name: list(clip.stretches.get(name, ())) for name in _STRETCHES}
+    times = {Output.CLOSURE if landmark == clip.onset else landmark: time for landmark, time in clip.times.items()}
+    for name, first, after, last, before in _IMPLIED:
+        if first in times and last in times:
+            known[name].append((times[first] + after, times[last] + before))
+    if Output.PREVOICING in times and not clip.stretches:  # it may fade before the burst
+        known["voice"].append((times[Output.PREVOICING], (times[Output.PREVOICING] + times[Output.BURST]) / 2))
+    if times.get(Output.VOICING, -np.inf) - times.get(Output.BURST, np.inf) > _LONG_LAG_MS:
+        known["no voice"].append((times[Output.BURST] - _LONG_LAG_MS, times[Output.BURST]))
+    for name, (output, value) in _STRETCHES.items():
+        for stretch in known[name]:
+            targets.values[output, _stretch(*stretch)], targets.weights[output, _stretch(*stretch)] = (
+                value,
+                _VOICE_WEIGHT,
+            )
 
 
 def _preaspiration(clip: Clip, targets: Targets) -> None:
@@ -113,6 +148,7 @@ def _stretch(start: float, end: float) -> slice:
 def loss(scores: Tensor, values: Tensor, weights: Tensor, boxes: Tensor) -> Tensor:
     """Poisson likelihood for landmarks and cross-entropy for odds. `scores` is batch by milliseconds by outputs."""
     scores = scores.transpose(1, 2).contiguous()
+    values, weights = values[:, : scores.shape[1]], weights[:, : scores.shape[1]]
     log_rates, log_odds = scores[:, LANDMARKS], scores[:, ODDS]
     capped = log_rates.clamp(-30, 0)
     rates = capped.exp() + (log_rates - capped).relu()  # straight beyond one a millisecond, so it cannot blow up
