@@ -167,6 +167,7 @@ Set string value: 2, "note", "mine"
 Save as comma-separated file: saved$ + ".before"
 selectObject: measured
 Set interval text: 4, 2, "absent"
+Set interval text: 4, 6, "absent"
 plusObject: sound
 runScript: plugin$ + "/review.praat"
 Save as comma-separated file: saved$ + ".after"
@@ -175,10 +176,30 @@ writeInfoLine: "Tables: ", numberOfSelected ("Table")
 """
     assert "Tables: 1" in run(OPEN + MEASURE + script, wav=wav).stdout
     before, after = (autopreasp.read_table(tmp_path / f"saved.TextGrid.{when}") for when in ("before", "after"))
-    assert after[1:].equals(before[1:]) and after["probability"][1] > 0.9
+    assert after[1:2].equals(before[1:2]) and after["probability"][1] > 0.9
     first = after.iloc[0]
     assert (first["word"], first["file"], first["status"], first["model"]) == ("þátt", "list1", "absent", "")
     assert first["automatic_ms"] == before["duration_ms"][0]
+
+
+def test_a_review_takes_the_acoustic_measures_again(run, tmp_path):
+    script = """
+selectObject: sound, grid
+runScript: plugin$ + "/measure_preaspiration.praat", "", "", "", "", "", "", "default", "", "", "yes"
+measured = selected ("TextGrid")
+selectObject: selected ("Table")
+Save as comma-separated file: saved$ + ".before"
+selectObject: measured
+Set interval text: 4, 2, "absent"
+Set interval text: 4, 6, "absent"
+plusObject: sound
+runScript: plugin$ + "/review.praat"
+Save as comma-separated file: saved$ + ".after"
+"""
+    assert run(OPEN + script).returncode == 0
+    before, after = (autopreasp.read_table(tmp_path / f"saved.TextGrid.{when}") for when in ("before", "after"))
+    assert before["zero_crossings_hz"].notna().tolist() == [True, True, False]
+    assert after["zero_crossings_hz"].notna().tolist() == [False, True, False] and after["f0_hz"].notna().all()
 
 
 @pytest.mark.parametrize("selection", ["sound", "sound, grid"])
@@ -187,7 +208,7 @@ def test_a_text_that_is_typed_or_on_a_tier_is_aligned(run, selection):
     script = f"""
 Remove tier: 2
 selectObject: {selection}
-runScript: plugin$ + "/measure_preaspiration.praat", "en", "{text}", "", "", "", "", "default", "", "1"
+runScript: plugin$ + "/measure_preaspiration.praat", "en", "{text}", "", "", "", "", "default", "", "1", "no"
 """
     count, word, start = first_row(run(OPEN + script + SAVE))
     assert (count, word.lower(), start) == (3, "pat", pytest.approx(0.45, abs=0.01))
@@ -197,6 +218,6 @@ def test_a_folder_of_recordings_and_texts(run, tmp_path):
     save(tmp_path / "texts" / "x.wav", grid=None).with_suffix(".txt").write_text("pat tick bet")
     script = """
 runScript: plugin$ + "/measure_vot_folder.praat", texts$, "", "list them as failed", "en",
-... "", "", "", "", "default", "", ""
+... "", "", "", "", "default", "", "", "no"
 """
     assert "3 present" in run(script, texts=tmp_path / "texts").stdout

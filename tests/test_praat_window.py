@@ -22,6 +22,7 @@ Zoom: 0.2, 0.72
 endeditor
 """
 OK = ACCEPT = (-60, -30)
+ABSENT, BACK = (-125, -30), (-276, -30)
 
 
 @pytest.fixture
@@ -34,7 +35,7 @@ def on_screen(praat_home, request):
 
 def out_of_the_way(screen, title):
     window = screen.window(title)
-    screen.do("windowmove", window, 740, 610)
+    screen.do("windowmove", window, 740, 565)
     return window
 
 
@@ -74,25 +75,40 @@ def test_the_editor_measures_only_the_selection(on_screen, tmp_path):
     assert (span.start, span.end) == pytest.approx((1.25, 1.32), abs=0.01)
 
 
+def test_back_undoes_a_button_and_no_burst_clears_the_span(on_screen, study, tmp_path):
+    out = tmp_path / "results"
+    cli("measure", study, "--out", out, "--measure", "vot")
+    before = tier_of(out / "anna" / "list1.TextGrid", "auto VOT").labelled
+    script = 'runScript: plugin$ + "/review_chosen_folder.praat", out$, "a random sample", "2", "Anna"\n'
+    with on_screen(script, out=out) as screen:
+        for number, button in ((1, ABSENT), (2, BACK), (1, ACCEPT), (2, ABSENT)):
+            screen.click(out_of_the_way(screen, f"Pause: Review: {number} of 2"), *button)
+        wait_for(lambda: any(column(table(out), "person")))
+    decided = sorted((row["person"], row["status"]) for row in table(out))
+    assert decided == [("", "present"), ("accepted", "present"), ("changed", "unmeasurable")]
+    assert len(tier_of(out / "anna" / "list1.TextGrid", "auto VOT").labelled) == len(before) - 1
+
+
 def test_a_whole_study_keeps_every_correction(on_screen, study, tmp_path):
     out = tmp_path / "results"
     cli("measure", study, "--out", out)
     measured = table(out)
     flag_all(out / "anna" / "list1.TextGrid")
+    order = sorted(range(3), key=lambda index: -float(measured[index]["doubt"]))
 
     with on_screen('runScript: plugin$ + "/review_folder.praat", out$\n', out=out) as screen:
-        pause, editor = out_of_the_way(screen, "Pause: Review"), screen.window("TextGrid list1")
-        screen.click(editor, -12, 93)
-        # The view runs from 0.25 s before the consonant to 0.15 s after it, between these pixels.
-        left, right = float(measured[0]["phone_start"]) - 0.25, float(measured[0]["phone_end"]) + 0.15
-        x = round(104 + (float(measured[0]["start"]) - left) / (right - left) * (856 - 104))
-        screen.do("mousemove", x, 432, "mousedown", 1, "sleep", 0.3, "mousemove", x + 10, 432, "sleep", 0.3)
-        screen.do("mousemove", x + 20, 432, "sleep", 0.3, "mouseup", 1, "sleep", 0.3)
-        screen.do("windowmove", pause, 436, 600, "windowsize", screen.window("Praat Objects"), 436, 777)
-        screen.shoot("root", "praat-review", crop="960x777+0+0")
-        screen.click(pause, *ACCEPT)
-        screen.click(out_of_the_way(screen, "Pause: Review"), -160, -30)  # Absent
-        screen.click(out_of_the_way(screen, "Pause: Review"), *ACCEPT)
+        screen.window("Pause: Review")
+        screen.click(screen.window("TextGrid list1"), -12, 93)
+        for number, index in enumerate(order, 1):
+            pause = out_of_the_way(screen, f"Pause: Review: {number} of 3")
+            if index == 0:
+                # The view runs from 0.12 s before the span to 0.12 s after it, between these pixels.
+                x = round(104 + 0.12 / (float(measured[0]["duration_ms"]) / 1000 + 0.24) * (856 - 104))
+                screen.do("mousemove", x, 432, "mousedown", 1, "sleep", 0.3, "mousemove", x + 20, 432, "sleep", 0.3)
+                screen.do("mousemove", x + 40, 432, "sleep", 0.3, "mouseup", 1, "sleep", 0.3)
+                screen.do("windowmove", pause, 436, 560, "windowsize", screen.window("Praat Objects"), 436, 790)
+                screen.shoot("root", "praat-review", crop="960x790+0+0")
+            screen.click(pause, *(ABSENT if index == 1 else ACCEPT))
         wait_for(lambda: table(out)[0]["person"])
 
     assert cli("export", out).exit_code == 0

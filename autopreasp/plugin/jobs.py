@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING, Any
 
 from autopreasp.errors import AutopreaspError, InputError, Wording, each_cause_once, worded
 from autopreasp.io.exchange import Exchange
-from autopreasp.io.inputs import CONTAINERS
+from autopreasp.io.rows import Row
 from autopreasp.io.textgrid import read_textgrid, write_textgrid
 from autopreasp.measuring.tally import tally
+from autopreasp.plugin import review
 from autopreasp.plugin.tables import remembered, send_in_its_place
-from autopreasp.tiers.markings import rows_of
+from autopreasp.tiers.markings import Marking, rows_of
 
 if TYPE_CHECKING:
     from autopreasp.study.summary import Summary
 
 Settings = Mapping[str, str]
-_LONG = 600  # seconds; a longer recording is reviewed as a LongSound
 _WORDING = Wording(
     "the option --{} of the command line",
     "-",
@@ -56,6 +56,7 @@ def run_job(path: Path) -> None:
 def _choices(settings: Settings) -> dict[str, Any]:
     named = ("measure", "tier", "windows", "consonants", "labels", "model", "language", "word_tier", "channel")
     choices: dict[str, Any] = {name: settings[name].strip() for name in named if settings.get(name, "").strip()}
+    choices["acoustics"] = bool(settings.get("acoustics"))
     return choices | {flag: bool(settings.get(flag)) and "language" not in choices for flag in ("scan", "asr")}
 
 
@@ -108,8 +109,10 @@ def _export(settings: Settings, exchange: Exchange) -> str:
     return message
 
 
-def _table(settings: Settings, exchange: Exchange) -> str:
-    from autopreasp.measuring.pipeline import read_back
+def _read_back(settings: Settings, exchange: Exchange) -> tuple[list[Marking], list[Row], str]:
+    """The tokens of a TextGrid in Praat, their rows, and what of them cannot be read."""
+    from autopreasp.measuring.loading import load
+    from autopreasp.measuring.pipeline import acoustic, read_back
     from autopreasp.records import Selection
     from autopreasp.tiers.layers import split_grid
 
@@ -119,42 +122,51 @@ def _table(settings: Settings, exchange: Exchange) -> str:
         raise InputError(f"{origin} has no tiers from autopreasp. Measure first, and select the new TextGrid.")
     memory, file = remembered(exchange, layers)
     markings, unreadable = read_back(grid, layers, Selection(), memory)
-    if unreadable:
-        raise InputError(f"{origin}: {unreadable}")
+    if "audio" in settings:
+        with load(Path(settings["audio"]), grid) as loaded:
+            markings = acoustic(markings, loaded, Selection(acoustics=any(each.acoustics for each in markings)))
     rows = rows_of(markings, file or settings["name"].removesuffix("_measured"), "")
+    return markings, rows, unreadable and f"{origin}: {unreadable}"
+
+
+def _table(settings: Settings, exchange: Exchange) -> str:
+    _, rows, unreadable = _read_back(settings, exchange)
+    if unreadable:
+        raise InputError(unreadable)
     send_in_its_place(rows, exchange)
     return tally(rows)
 
 
-def _doubtful(settings: Settings, exchange: Exchange) -> str:
-    from autopreasp.measuring.loading import load
-    from autopreasp.study.exporting import results_at
-    from autopreasp.study.identity import sound_of
+def _queue(settings: Settings, exchange: Exchange) -> str:
+    markings, rows, _ = _read_back(settings, exchange)
+    candidates = (review.Candidate(marking, row, "") for marking, row in zip(markings, rows, strict=True))
+    exchange.send_rows([review.described(each) for each in review.chosen(candidates, settings)], review.COLUMNS)
+    return ""
 
-    rows, problems = [], []
-    for entry, textgrid, tokens in results_at(_named_folder(settings["results"]))[1]:
-        if not any(token["review"] for token in tokens):
-            continue
+
+def _folder_queue(settings: Settings, exchange: Exchange) -> str:
+    from autopreasp.study.exporting import results_at
+
+    results = {str(each.textgrid): each for each in results_at(_named_folder(settings["results"]))[1]}
+    queue = review.chosen(
+        (
+            review.Candidate(marking, row, file, review.is_slow_to_open(result))
+            for file, result in results.items()
+            for marking, row in zip(result.markings, result.rows, strict=True)
+        ),
+        settings,
+    )
+    files, problems = {}, []
+    for file in dict.fromkeys(each.file for each in queue):
         try:
-            with load(sound_of(entry), textgrid) as loaded:
-                start, end = loaded.recording.start, loaded.recording.end
+            files[file] = review.how_to_open(results[file])
         except InputError as error:
             problems.append(str(error))
-            continue
-        # Praat's slices of a long MP3 can be 26 ms off, so it is read whole.
-        long = end > _LONG and not start and entry.audio.lower().endswith((".wav", ".flac", ".aiff"))
-        rows.append(
-            {
-                "audio": entry.audio,
-                "textgrid": textgrid,
-                "start": start,
-                "long": long,
-                "decode": Path(entry.audio).suffix.lower() in CONTAINERS,
-            }
-        )
-    if problems and not rows:
+    if problems and not files:
         raise InputError("\n".join(problems[:3]))
-    exchange.send_rows(rows, ("audio", "textgrid", "start", "long", "decode"))
+    exchange.send_rows(
+        [files[each.file] | review.described(each) for each in queue if each.file in files], review.COLUMNS
+    )
     return "\n".join(problems)
 
 
@@ -193,7 +205,8 @@ _TASKS: dict[str, Callable[[Settings, Exchange], str]] = {
     "folder": _folder,
     "export": _export,
     "table": _table,
-    "doubtful": _doubtful,
+    "queue": _queue,
+    "folder queue": _folder_queue,
     "decode": _decode,
     "store": _store,
 }

@@ -74,6 +74,9 @@ procedure sendFields: .measure$
     @optionalField: "text"
     @optionalField: "word_tier"
     @optionalField: "channel"
+    if variableExists ("acoustic_measures")
+        @setting: "acoustics", if acoustic_measures then "yes" else "" fi
+    endif
 endproc
 
 # Not every form has it.
@@ -81,32 +84,6 @@ procedure optionalField: .name$
     if variableExists (.name$ + "$")
         @setting: .name$, '.name$'$
     endif
-endproc
-
-procedure sendSound: .sound
-    selectObject: .sound
-    if numberOfSelected ("LongSound")
-        .name$ = selected$ ("LongSound")
-        .info$ = Info
-        .path$ = extractLine$ (.info$, "File name: ")
-    else
-        # A Sound may have been edited, so it goes as it is in memory. Praat's own format keeps its times and
-        # amplitudes; a long one goes as WAV where that loses nothing, since WAV can be read a slice at a time.
-        .name$ = selected$ ("Sound")
-        .peak = 1
-        if object [.sound].xmax > 60 and object [.sound].xmin = 0
-            .peak = Get absolute extremum: 0, 0, "none"
-        endif
-        .rate = Get sampling frequency
-        if .peak < 1 and abs (.rate - round (.rate)) < 1e-6 and object [.sound].nx * object [.sound].ny < 5e8
-            .path$ = scratch$ + ".wav"
-            Save as 32-bit WAV file: .path$
-        else
-            .path$ = scratch$ + ".Sound"
-            Save as binary file: .path$
-        endif
-    endif
-    @setting: "audio", .path$
 endproc
 
 include lib/backend.praat

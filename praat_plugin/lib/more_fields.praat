@@ -1,2 +1,3 @@
     sentence Word_tier
     sentence Channel
+    boolean Acoustic_measures 0

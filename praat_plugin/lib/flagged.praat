@@ -1,0 +1,3 @@
+tokens$ = "flagged"
+sample_size = 1
+speaker$ = ""
