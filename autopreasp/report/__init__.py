@@ -1,5 +1,6 @@
 """`autopreasp.write_report`: a study's results as one HTML page that needs no network."""
 
+from datetime import date
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -11,6 +12,7 @@ from autopreasp.io.atomic import replacing
 from autopreasp.io.inputs import StrPath, as_paths
 from autopreasp.io.table import to_dataframe
 from autopreasp.measuring.tally import tally
+from autopreasp.records import Measurement
 from autopreasp.report.gallery import doubtful_tokens
 from autopreasp.report.summaries import sections
 from autopreasp.study.exporting import results_at
@@ -33,11 +35,14 @@ def write_report(results: StrPath, out: StrPath | None = None, *, most: int = 10
     templates = Environment(loader=PackageLoader(__name__, "."), autoescape=True, undefined=StrictUndefined)
     html = templates.get_template("report.html").render(
         title=folder.name,
+        date=date.today().isoformat(),
         version=__version__,
         models=sorted({row["model"] for row in rows} - {""}),
         tally=tally(rows, files=f" in {len(standing)} files"),
         failures=[*filter(None, (e.error or e.unreadable for e in study.entries.values())), *set_aside_notes(study)],
-        sections=sections(to_dataframe(rows)),
+        sections=sections(
+            to_dataframe(rows), [_beside_sonorant(m.measurement) for each in standing for m in each.markings]
+        ),
         colours=COLOURS,
         doubtful=sum(row["review"] for row in rows),
         cards=doubtful_tokens(standing, most),
@@ -45,3 +50,7 @@ def write_report(results: StrPath, out: StrPath | None = None, *, most: int = 10
     with replacing(page) as scratch:
         scratch.write_text(html, encoding="utf-8", errors="replace")
     return page
+
+
+def _beside_sonorant(measurement: Measurement) -> bool:
+    return measurement.token.before_approximant if measurement.measure == "vot" else measurement.token.after_consonant

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import soundfile
+from matplotlib.ticker import MaxNLocator
 from PIL import Image
 
 from autopreasp.errors import InputError
@@ -15,7 +16,7 @@ from autopreasp.io.rows import Row
 from autopreasp.measuring.loading import load
 from autopreasp.records import Audio, Measurement
 from autopreasp.study.folder import Standing, selection_of
-from autopreasp.study.identity import sound_of
+from autopreasp.study.sounds import sound_of
 from autopreasp.tiers.layers import spans_of
 
 Card = dict[str, Any]
@@ -36,9 +37,8 @@ def doubtful_tokens(results: Sequence[Standing], most: int) -> list[Card]:
 
 
 def _doubt(row: Row) -> float:
-    """Roughly, the milliseconds by which the duration could be off."""
-    width = (row["duration_high_ms"] or 0) - (row["duration_low_ms"] or 0)
-    return width + 100 * (0.5 - abs(0.5 - (0.5 if row["probability"] is None else row["probability"])))
+    """A model that gives no probability flags only what it is unsure of."""
+    return 0.5 if row["doubt"] is None else row["doubt"]
 
 
 def _cards(result: Standing, indices: Sequence[int]) -> Iterator[Card]:
@@ -60,5 +60,15 @@ def _media(audio: Audio, measurement: Measurement) -> Card:
         {"left": (start - audio.start) * scale, "width": (end - start) * scale, "role": role, "colour": COLOURS[role]}
         for start, end, role in spans_of(measurement)
     ]
+    start, end, _ = measurement.token.phone
+    phone = {"left": (start - audio.start) * scale, "width": (end - start) * scale}
+    times = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(audio.start, audio.end)
+    ticks = {time: (time - audio.start) * scale for time in times if audio.start <= time <= audio.end}
     encoded = (b64encode(file.getvalue()).decode() for file in (picture, sound))
-    return {"problem": "", "spans": spans, **dict(zip(("picture", "sound"), encoded, strict=True))}
+    return {
+        "problem": "",
+        "spans": spans,
+        "phone": phone,
+        "ticks": ticks,
+        **dict(zip(("picture", "sound"), encoded, strict=True)),
+    }
