@@ -10,6 +10,8 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from autopreasp.api import Result, measure
     from autopreasp.evaluation import evaluate
+    from autopreasp.evaluation.blind.sample import draw_sample
+    from autopreasp.evaluation.blind.scoring import score_sample
     from autopreasp.io.table import read_table
     from autopreasp.report import write_report
     from autopreasp.study.batch import measure_files
@@ -25,6 +27,8 @@ _HOMES = {
     "read_table": "io.table",
     "train": "training",
     "evaluate": "evaluation",
+    "draw_sample": "evaluation.blind.sample",
+    "score_sample": "evaluation.blind.scoring",
     "write_report": "report",
 }
 
@@ -33,11 +37,13 @@ __all__ = [
     "InputError",
     "Result",
     "__version__",
+    "draw_sample",
     "evaluate",
     "export",
     "measure",
     "measure_files",
     "read_table",
+    "score_sample",
     "train",
     "write_report",
 ]

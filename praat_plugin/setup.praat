@@ -24,3 +24,4 @@ Add menu command: "Objects", "New", "Measure VOT...", "Measure pre-aspiration...
 Add menu command: "Objects", "New", "Review doubtful tokens...", "Measure VOT...", 1, "review_folder.praat"
 Add menu command: "Objects", "New", "Review chosen tokens...", "Review doubtful tokens...", 1, "review_chosen_folder.praat"
 Add menu command: "Objects", "New", "Rebuild table and report...", "Review chosen tokens...", 1, "report_folder.praat"
+Add menu command: "Objects", "New", "Label a blind sample...", "Rebuild table and report...", 1, "validate_folder.praat"

@@ -89,7 +89,13 @@ def error_weights(pairs: Sequence[Pair], scale: float) -> tuple[float, ...]:
 def fit(pairs: Sequence[Pair]) -> Calibration:
     stops = [pair for pair in pairs if pair.truth.measure == "preaspiration" and pair.truth.token.manner == "stop"]
     timed = [pair for pair in stops if pair.truth.start is not None]
-    vots = [pair for pair in pairs if pair.truth.measure == "vot"]
+    # People marked only the lag of a /b d g/ whose closure is voiced, so a negative VOT there is no error.
+    vots = [
+        pair
+        for pair in pairs
+        if pair.truth.measure == "vot"
+        and not (pair.truth.token.phone.label in "BDG" and (pair.found.length() or 0) < 0)
+    ]
     shift = long_lag_shift(vots)
     scales = {span: interval_scale(timed, span) for span in LENGTHS} | {
         "vot": interval_scale(vots, "duration", shift / 1000)

@@ -78,7 +78,7 @@ def durations(trial: Trial) -> Figures:
 
 def uncertainty(trial: Trial) -> Figures:
     pairs = paired(trial.held_out(), ABERYSTWYTH).query("context == 'plosive'")
-    vots = paired(trial.held_out(), ABERYSTWYTH, "vot")
+    vots = paired(trial.held_out(), ABERYSTWYTH, "vot").query("context == 'voiceless'")
     for name, span, tokens in (*((span, span, pairs) for span in SPANS), ("VOT", "duration", vots)):
         truth = (1000 * (tokens[SPANS[span][1]] - tokens[SPANS[span][0]])).dropna()
         low, high = (tokens.loc[truth.index, f"{span}_{side}_ms_found"] for side in ("low", "high"))

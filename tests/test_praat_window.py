@@ -22,7 +22,7 @@ Zoom: 0.2, 0.72
 endeditor
 """
 OK = ACCEPT = (-60, -30)
-ABSENT, BACK = (-125, -30), (-276, -30)
+ABSENT, EXCLUDE, BACK = (-125, -30), (-204, -30), (-276, -30)
 
 
 @pytest.fixture
@@ -87,6 +87,20 @@ def test_back_undoes_a_button_and_no_burst_clears_the_span(on_screen, study, tmp
     decided = sorted((row["person"], row["status"]) for row in table(out))
     assert decided == [("", "present"), ("accepted", "present"), ("changed", "unmeasurable")]
     assert len(tier_of(out / "anna" / "list1.TextGrid", "auto VOT").labelled) == len(before) - 1
+
+
+def test_a_blind_sample_is_labelled_and_scored(on_screen, study, tmp_path):
+    cli("measure", study, "--out", tmp_path / "out")
+    script = 'runScript: plugin$ + "/validate_folder.praat", out$, "Ann", "2"\n'
+    with on_screen(script, out=tmp_path / "out") as screen:
+        for number, button in ((1, EXCLUDE), (2, BACK), (1, ABSENT), (2, EXCLUDE)):
+            screen.click(out_of_the_way(screen, f"Pause: Label: {number} of 2"), *button)
+        screen.window("Praat Info")
+    assert [each.label for each in tier_of(tmp_path / "out-validation" / "Ann.TextGrid", "manual").labelled] == [
+        "absent",
+        "exclude",
+    ]
+    assert "0 are not labelled and 1 were excluded" in (tmp_path / "out-validation" / "validation.txt").read_text()
 
 
 def test_a_whole_study_keeps_every_correction(on_screen, study, tmp_path):

@@ -9,7 +9,7 @@ import click
 from autopreasp import __version__
 from autopreasp.errors import AutopreaspError, Wording, worded
 
-COMMANDS = ("measure", "install-plugin", "export", "report", "train", "evaluate", "accent", "praat-job")
+COMMANDS = ("measure", "install-plugin", "export", "report", "train", "evaluate", "validate", "accent", "praat-job")
 
 
 class Commands(click.Group):

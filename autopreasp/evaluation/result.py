@@ -38,7 +38,7 @@ class Evaluation:
 
     def summary(self) -> "DataFrame":
         """A row for each measure, aspect and figure, with its 95% interval."""
-        return _frame(self._summary)
+        return _frame(self.rows)
 
     def by_speaker(self) -> "DataFrame":
         return self._grouped("speaker", lambda pair: pair.speaker)
@@ -83,7 +83,7 @@ class Evaluation:
     def __str__(self) -> str:
         speakers = len({pair.speaker for pair in self.pairs})
         lines, heading = [f"{self.title}. Speakers: {speakers}."], ""
-        for row in self._summary:
+        for row in self.rows:
             if isnan(row["value"]) or (row["aspect"] in ("breathy", "closure") and row["figure"] not in _BRIEF):
                 continue
             if heading != (heading := f"{row['measure']}, {row['aspect']}"):
@@ -103,7 +103,8 @@ class Evaluation:
         return list(compare(self.pairs))
 
     @cached_property
-    def _summary(self) -> list[dict[str, Any]]:
+    def rows(self) -> list[dict[str, Any]]:
+        """Those of `summary`."""
         rows = []
         for comparison in self._comparisons:
             intervals = speaker_intervals(comparison)

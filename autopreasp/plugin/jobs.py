@@ -32,6 +32,8 @@ _WORDING = Wording(
         "transcript": 'the field "Text"',
         "word_tier": 'the field "Word tier"',
         "channel": 'the field "Channel"',
+        "labellers": 'the field "Your name"',
+        "size": 'the field "Sample size"',
         "out": 'the field "Results"',
         "scan": '"find the stops in the sound"',
         "asr": '"recognise English"',
@@ -170,6 +172,22 @@ def _folder_queue(settings: Settings, exchange: Exchange) -> str:
     return "\n".join(problems)
 
 
+def _sample(settings: Settings, exchange: Exchange) -> str:
+    from autopreasp.evaluation.blind.sample import SOUND, draw_sample
+
+    name = settings["labeller"].strip()
+    folder = draw_sample(_named_folder(settings["results"]), [name], size=int(settings["size"]))
+    exchange.send_rows([{"audio": folder / SOUND, "textgrid": folder / f"{name}.TextGrid"}], ("audio", "textgrid"))
+    return ""
+
+
+def _score(settings: Settings, exchange: Exchange) -> str:
+    from autopreasp.evaluation.blind.scoring import score_sample
+
+    validation = score_sample(_named_folder(settings["results"]))
+    return "\n".join([*validation.failures.values(), str(validation)])
+
+
 def _decode(settings: Settings, exchange: Exchange) -> str:
     """Praat cannot open what phones record."""
     from autopreasp.io.containers import decode
@@ -207,6 +225,8 @@ _TASKS: dict[str, Callable[[Settings, Exchange], str]] = {
     "table": _table,
     "queue": _queue,
     "folder queue": _folder_queue,
+    "sample": _sample,
+    "score": _score,
     "decode": _decode,
     "store": _store,
 }

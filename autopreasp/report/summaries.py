@@ -62,7 +62,7 @@ def _groups(rows: DataFrame, columns: list[str]) -> list[dict[str, Any]]:
         present=durations.count(),
         mean=durations.mean(),
         deviation=durations.std(),
-        quantiles=durations.quantile(_QUANTILES).unstack().to_numpy().tolist(),  # type: ignore[call-overload]
+        quantiles=durations.quantile(_QUANTILES).unstack().to_numpy().tolist(),
     )
     return [
         {str(name): value for name, value in group.items()} | {"names": [group[column] for column in columns]}

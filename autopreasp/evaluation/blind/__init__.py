@@ -1,0 +1,1 @@
+"""Blind validation: people label a random sample of a study without seeing the automatic boundaries."""
