@@ -20,7 +20,7 @@ from autopreasp.detectors.default.decoding import Decoding
 from autopreasp.io.models import read_model, write_model
 from autopreasp.records import LENGTHS, Consonant, Example, Measurement, Model
 
-COVERAGE, ERROR, REVIEW_ABOVE = 0.9, 0.010, 0.2
+COVERAGE, ERROR, REVIEW_ABOVE = 0.9, 0.010, 0.17
 DECODING = Decoding(context=0.17)  # as far as the network hears
 ABSENT_SHARE = 0.2  # of the weight, where presence is fitted
 

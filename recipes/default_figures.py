@@ -15,6 +15,7 @@ from typing import Any
 
 import click
 import numpy as np
+import pandas
 import soundfile
 import variations
 from corpora import FOLDS, aberystwyth, corpora, icelandic_half, read_rows
@@ -51,6 +52,11 @@ def folders(fold: int) -> list[Path]:
 
 def clips(fold: int) -> list[Path]:
     return [path for folder in folders(fold) for path in sorted(folder.glob("*.flac"))]
+
+
+def lag_within_5_ms(pairs: pandas.DataFrame) -> float:
+    """These labels give the time after the burst even where the closure is voiced, and the VOT negative."""
+    return 100 * ((pairs["lag_ms_found"] - 1000 * (pairs["end"] - pairs["start"])).abs() <= 5).mean()
 
 
 def durations(trial: Trial) -> Figures:
@@ -108,11 +114,11 @@ def other_corpora(trial: Trial) -> Figures:
     sentences, signs = [], []
     for fold in range(len(FOLDS)):
         rows = trial.measure(corpora() / "vot-sentences", fold, "vot-sentences", measure="vot")
-        sentences.append(span_scores(paired(rows, "vot-sentences/reference.csv", "vot")))
+        sentences.append(lag_within_5_ms(paired(rows, "vot-sentences/reference.csv", "vot")))
         rows = trial.measure(corpora() / "vot-windows", fold, "vot-windows", measure="vot", windows="window")
         pairs = paired(rows, "vot-windows/reference.csv", "vot").sort_values("file")[fold :: len(FOLDS)]
         signs += list(pairs["duration_ms_found"] * (pairs["end"] - pairs["start"]) > 0)
-    yield "vot-sentences, left out: within 5 ms, %", fmean(figures["<=5ms%"] for figures in sentences)
+    yield "vot-sentences, left out: lag within 5 ms, %", fmean(sentences)
     yield "vot-windows, tokens left out: right sign, %", 100 * fmean(signs)
 
 
@@ -136,13 +142,8 @@ def other_speech(trial: Trial) -> Figures:
 
 
 def voicing(trial: Trial) -> Figures:
-    """A stop whose closure the labellers marked as voiced is rightly negative, so those are scored by their lag."""
     pairs = paired(trial.held_out(), ABERYSTWYTH, "vot")
-    voiced = pairs.query("context == 'voiced'")
-    yield (
-        "Lag of /b d g/: within 5 ms, %",
-        100 * ((voiced["lag_ms_found"] - 1000 * (voiced["end"] - voiced["start"])).abs() <= 5).mean(),
-    )
+    yield "Lag of /b d g/: within 5 ms, %", lag_within_5_ms(pairs.query("context == 'voiced'"))
     yield (
         "/p t k/ given a negative VOT, %",
         100 * (pairs.query("context == 'voiceless'")["duration_ms_found"] < 0).mean(),

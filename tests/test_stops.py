@@ -161,7 +161,7 @@ def test_signs_and_flags_in_28_languages(languages):
 def test_a_flag_comes_with_its_reason_and_its_probability(languages):
     rows = languages.to_dataframe()
     assert (rows["review"] == (rows["review_reason"] != "")).all()
-    assert rows.query("doubt > 0.2")["review"].all() and rows.query("doubt < 0.2")["review"].mean() < 0.05
+    assert rows.query("doubt > 0.17")["review"].all() and rows.query("doubt < 0.17")["review"].mean() < 0.05
 
 
 def test_closures_start_where_people_put_them_and_intervals_are_narrow(corpora, languages):
