@@ -81,6 +81,8 @@ def error_weights(pairs: Sequence[Pair], scale: float) -> tuple[float, ...]:
     timed = [pair for pair in pairs if pair.found.status == "present" and pair.truth.start is not None]
     signs = np.array([pair.signs for pair in timed]) + np.array([np.log(scale), 0, 0])
     wrong = [abs(found.length() - truth.length()) > ERROR for truth, found, _ in timed]
+    if not any(wrong):  # as in a small trial of the recipe
+        return Calibration().vot_errors
     used = LogisticRegression().fit(signs, wrong).coef_[0] > 0
     fitted = LogisticRegression().fit(signs * used, wrong)
     return tuple(round(float(weight), 3) for weight in (*fitted.intercept_, *fitted.coef_[0]))

@@ -79,7 +79,7 @@ def test_calibrating_scoring_and_shipping(small, tmp_path):
     assert figures["Plosives: within 10 ms, %"] > 87
     assert figures["Plosives: mean error, ms"] < 5.5
     assert figures["vot-windows, tokens left out: right sign, %"] > 92
-    assert figures["American vowels before /b d g/: called present, %"] < 5
+    assert figures["American vowels before /b d g/: called present, %"] < 10  # one reader, so a token is 6%
     assert len(autopreasp.measure((SPEECH.audio.samples, 16_000), SPEECH.grid, model=tmp_path / "shipped")) == 3
 
 
