@@ -55,6 +55,7 @@ def test_the_sample_is_seeded_spread_and_blind(results, tmp_path):
 def test_two_people_are_compared_with_the_model_and_each_other(results):
     move_first_onset(results / "anna" / "list.TextGrid")  # a correction is no automatic value
     folder = autopreasp.draw_sample(results, "Ann, Ben")
+    assert {row["person"] for row in read_rows(folder / "key.csv")} == {""}
     label(folder, "Ann")
     label(folder, "Ben", longer=0.012)
     assert cli("validate", "draw", results, "--labellers", "Ann", "--size", 3).exit_code == 0  # her work stays
