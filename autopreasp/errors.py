@@ -1,7 +1,7 @@
 """The errors that a user can put right. Each message names the file, the cause and the remedy."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -82,6 +82,10 @@ def require_extra(module: str, extra: str, purpose: str) -> None:
         )
 
 
+def some_of(names: Sequence[str]) -> str:
+    return ", ".join(names[:_NAMED]) + (", ..." if len(names) > _NAMED else "")
+
+
 def each_cause_once(failures: Mapping[str, str]) -> list[str]:
     """The messages of failed files, with those that differ only in the file said as one."""
     groups: dict[str, list[str]] = {}
@@ -92,8 +96,9 @@ def each_cause_once(failures: Mapping[str, str]) -> list[str]:
         groups.setdefault(cause, []).append(name)
     messages = []
     for first, *others in groups.values():
-        some = ", ".join(others[:_NAMED]) + (", ..." if len(others) > _NAMED else "")
-        messages.append(failures[first] + (f" The same goes for {len(others)} more: {some}" if others else ""))
+        messages.append(
+            failures[first] + (f" The same goes for {len(others)} more: {some_of(others)}" if others else "")
+        )
     return messages
 
 

@@ -157,13 +157,7 @@ def test_an_error_names_the_forms_field_and_leaves_the_users_text_alone(run):
     assert "'(--tier)'" in run(OPEN + MEASURE.replace('"", ', '"(--tier)", ', 1)).stderr
 
 
-def test_a_review_renews_the_table_and_keeps_what_the_tiers_do_not_hold(run, tmp_path):
-    wav = save(tmp_path / "list1.wav", grid=relabelled(SPEECH.grid, "words", {"pat": "þátt"}))
-    script = """
-measured = selected ("TextGrid")
-selectObject: selected ("Table")
-Append column: "note"
-Set string value: 2, "note", "mine"
+CORRECT_AND_REVIEW = """
 Save as comma-separated file: saved$ + ".before"
 selectObject: measured
 Set interval text: 4, 2, "absent"
@@ -171,9 +165,18 @@ Set interval text: 4, 6, "absent"
 plusObject: sound
 runScript: plugin$ + "/review.praat"
 Save as comma-separated file: saved$ + ".after"
-select all
-writeInfoLine: "Tables: ", numberOfSelected ("Table")
 """
+
+
+def test_a_review_renews_the_table_and_keeps_what_the_tiers_do_not_hold(run, tmp_path):
+    wav = save(tmp_path / "list1.wav", grid=relabelled(SPEECH.grid, "words", {"pat": "þátt"}))
+    script = """
+measured = selected ("TextGrid")
+selectObject: selected ("Table")
+Append column: "note"
+Set string value: 2, "note", "mine"
+"""
+    script += CORRECT_AND_REVIEW + 'select all\nwriteInfoLine: "Tables: ", numberOfSelected ("Table")\n'
     assert "Tables: 1" in run(OPEN + MEASURE + script, wav=wav).stdout
     before, after = (autopreasp.read_table(tmp_path / f"saved.TextGrid.{when}") for when in ("before", "after"))
     assert after[1:2].equals(before[1:2]) and after["probability"][1] > 0.9
@@ -188,15 +191,8 @@ selectObject: sound, grid
 runScript: plugin$ + "/measure_preaspiration.praat", "", "", "", "", "", "", "default", "", "", "yes"
 measured = selected ("TextGrid")
 selectObject: selected ("Table")
-Save as comma-separated file: saved$ + ".before"
-selectObject: measured
-Set interval text: 4, 2, "absent"
-Set interval text: 4, 6, "absent"
-plusObject: sound
-runScript: plugin$ + "/review.praat"
-Save as comma-separated file: saved$ + ".after"
 """
-    assert run(OPEN + script).returncode == 0
+    assert run(OPEN + script + CORRECT_AND_REVIEW).returncode == 0
     before, after = (autopreasp.read_table(tmp_path / f"saved.TextGrid.{when}") for when in ("before", "after"))
     assert before["zero_crossings_hz"].notna().tolist() == [True, True, False]
     assert after["zero_crossings_hz"].notna().tolist() == [False, True, False] and after["f0_hz"].notna().all()

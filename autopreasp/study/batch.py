@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Unpack
 
-from autopreasp.errors import InputError, no_tokens, option
+from autopreasp.errors import InputError, no_tokens, option, some_of
 from autopreasp.io.atomic import sweep
 from autopreasp.io.inputs import Paths, Source, SpeakerRule, StrPath, as_paths, files_under, find_sources
 from autopreasp.io.journal import has_journal
@@ -23,7 +23,7 @@ from autopreasp.study.folder import Study
 from autopreasp.study.job import each_done
 from autopreasp.study.plan import Plan, Request, still_holds
 from autopreasp.study.strays import SET_ASIDE
-from autopreasp.study.summary import Summary, publish, some_of
+from autopreasp.study.summary import Summary, publish
 from autopreasp.study.workers import process_pool, run_all
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from autopreasp.errors import some_of
 from autopreasp.io.rows import Row
 from autopreasp.io.table import to_dataframe
 from autopreasp.measuring.tally import Remarks, tally
@@ -14,8 +15,6 @@ from autopreasp.study.tables import table_for, write_failures, write_table
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-_LISTED = 10
 
 
 @dataclass(frozen=True)
@@ -46,10 +45,6 @@ class Summary:
                 f"{some_of(self.unpaired)}"
             )
         return "\n".join([*lines, f"Table: {self.table}"] if self.rows else lines)
-
-
-def some_of(names: Sequence[str]) -> str:
-    return ", ".join(names[:_LISTED]) + (", ..." if len(names) > _LISTED else "")
 
 
 def publish(study: Study, *, journal: bool = True) -> Summary:

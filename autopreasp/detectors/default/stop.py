@@ -107,19 +107,19 @@ class _Decoder:
             first = start if start < release - rules.shortest_prevoicing_ms else release - rules.usual_closure_ms
         else:
             first = max(release - rules.longest_prevoicing_ms, start if token.is_window else 0)
-        has_closure = bool(heard or token.previous)
+        first, has_closure = max(first, 0), bool(heard or token.previous)
         if has_closure:
             levels = murmur_level(self.audio, self.hints.clock) if token.after_sonorant else None
-            stop.voicing = closure.in_closure(scores, max(first, 0), release, rules, levels)
+            stop.voicing = closure.in_closure(scores, first, release, rules, levels)
         else:
-            stop.voicing = closure.after_pause(scores, max(first, 0), release, rules)
+            stop.voicing = closure.after_pause(scores, first, release, rules)
         aspirated = stop.landmarks[Output.VOICING].median - release > rules.aspirated_lag_ms
-        if aspirated and not heard and token.previous and stop.voicing.start == max(first, 0):
+        if aspirated and not heard and token.previous and stop.voicing.start == first:
             # With no closure heard, that voice is more likely the sound before it, put there by a wrong alignment.
-            stop.voicing = Voicing(None, rules.aspirated_doubt, max(first, 0))
+            stop.voicing = Voicing(None, rules.aspirated_doubt, first)
         if (lead := stop.voicing.start) is None:
             return
-        if lead == max(first, 0) and has_closure:
+        if lead == first and has_closure:
             unheard = Estimate(lead - rules.unheard_onset_ms, lead, lead + rules.unheard_onset_ms)
             stop.landmarks[Output.PREVOICING], stop.evidence[Output.PREVOICING] = (
                 onset if onset and heard else unheard,
@@ -129,7 +129,7 @@ class _Decoder:
         # The landmark's own output places it more exactly than the edge of the voice does.
         clock = np.arange(len(burst))
         near = np.where(clock < release - 1, -0.5 * np.square((clock - lead) / rules.near_ms), IMPOSSIBLE)
-        near[: max(stop.voicing.bleed_end if has_closure else first, 0)] = IMPOSSIBLE
+        near[: stop.voicing.bleed_end] = IMPOSSIBLE
         weights = np.maximum(scores[Output.PREVOICING], rules.unseen_log_rate) + near
         self._record(Output.PREVOICING, estimate(posteriors([Link(weights)])[0]), scores[Output.PREVOICING])
 
