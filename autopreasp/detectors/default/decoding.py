@@ -1,6 +1,7 @@
 """The decoder's parameters, which a model's card holds under `decoding`.
 
-The defaults are those of format 1, whose cards hold none. They were set by hand on the Aberystwyth folds. Evidence
+The defaults are those of format 1, whose cards hold none. They were set by hand on the Aberystwyth folds, and those
+for the closure's voicing on `languages`. Evidence
 is the number of landmarks of a kind that the network counts near a time.
 """
 
