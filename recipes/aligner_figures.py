@@ -50,10 +50,12 @@ def with_text(recordings: Iterable[Path], folder: Path, *, suffix: str = "") -> 
     return folder
 
 
-def icelandic(work: Path, suffix: str) -> str:
+def icelandic(work: Path, suffix: str, model: str) -> str:
     """A word that was not aligned counts as missed."""
     recordings = icelandic_texts(for_training=False)
-    summary = autopreasp.measure_files(with_text(recordings, work / "in", suffix=suffix), work / "out", language="is")
+    summary = autopreasp.measure_files(
+        with_text(recordings, work / "in", suffix=suffix), work / "out", language="is", model=model
+    )
     words = [folded(word) for path in recordings for word in words_of(path.with_suffix(".txt").read_text("utf-8"))]
     totals, found = Counter(map(expectation, words)), Counter()
     first_stops = {}
@@ -69,11 +71,14 @@ def icelandic(work: Path, suffix: str) -> str:
 
 
 @click.command(help=__doc__)
-def main() -> None:
+@click.option("--unheard", metavar="MODEL", help="A default model that never heard Icelandic, such as runs/fold0.")
+def main(unheard: str | None) -> None:
     with TemporaryDirectory() as folder:
         work = Path(folder)
         for suffix in (".txt", ".TextGrid"):
-            print(f"Icelandic from the {suffix}:", icelandic(work / suffix[1:], suffix))
+            print(f"Icelandic from the {suffix}:", icelandic(work / suffix[1:], suffix, "default"))
+        if unheard:
+            print("Icelandic never heard:", icelandic(work / "unheard", ".txt", unheard))
 
         words = sorted((corpora() / "languages").rglob("*.flac"))
         for name, inputs in (("phones", words), ("IPA", with_text(words, work / "ipa"))):
@@ -89,7 +94,7 @@ def main() -> None:
         for name, inputs in (("phones", clips), ("words", with_text(clips, work / "words"))):
             started = time.perf_counter()
             summary = autopreasp.measure_files(
-                inputs, work / f"english-{name}", language="en", measure="preaspiration,vot"
+                inputs, work / f"english-{name}", language="en", measure="preaspiration,vot", jobs=1
             )
             taken = time.perf_counter() - started
             for measure, context in (("preaspiration", "plosive"), ("vot", "voiceless")):

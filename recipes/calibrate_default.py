@@ -1,6 +1,6 @@
 """Fit the default model's calibration on what each fold's network says of speech that it never heard.
 
-RUNS holds fold0 to fold3 and `all` from train_default.py. Each fold's card gets the calibration of the other three,
+RUNS holds fold0 to fold3 and `all` from fit_decoder.py. Each fold's card gets the calibration of the other three,
 so that its figures stay honest, and `all` gets that of the four.
 """
 
@@ -12,17 +12,17 @@ from typing import NamedTuple
 import click
 import corpora
 import numpy as np
+import other_languages
+import unseen
 from sklearn.linear_model import LogisticRegression
 
 from autopreasp.detectors.default import DefaultDetector
 from autopreasp.detectors.default.calibration import Calibration, Signs, log_odds, shortness
-from autopreasp.detectors.default.decoding import Decoding
 from autopreasp.io.models import read_model, write_model
 from autopreasp.records import LENGTHS, Consonant, Example, Measurement, Model
 
 COVERAGE, ERROR, REVIEW_ABOVE = 0.9, 0.010, 0.17
-DECODING = Decoding(context=0.17)  # as far as the network hears
-ABSENT_SHARE = 0.2  # of the weight, where presence is fitted
+ABSENT_SHARE = 0.5  # of the weight, where presence is fitted
 
 
 class Pair(NamedTuple):
@@ -32,14 +32,15 @@ class Pair(NamedTuple):
 
 
 def calibrated(model: Model, calibration: Calibration) -> Model:
-    return replace(model, card={**model.card, "calibration": asdict(calibration), "decoding": asdict(DECODING)})
+    return replace(model, card={**model.card, "calibration": asdict(calibration)})
 
 
 def measured(model: Model, examples: Sequence[Example]) -> list[Pair]:
     detector, pairs = DefaultDetector(calibrated(model, Calibration())), []
     for example in examples:
         truth, token = example.truth, example.truth.token
-        (verdicts,) = detector.verdicts(example.audio.between(*detector.span(token)), [token])
+        audio = example.audio.between(*detector.span(token))
+        (verdicts,) = detector.verdicts(audio, [token], detector.scores(audio))
         finding, landmarks, signs = verdicts[truth.measure]
         pairs.append(
             Pair(truth, Measurement(Consonant(token, landmarks, {truth.measure: finding}), truth.measure), signs)
@@ -47,7 +48,7 @@ def measured(model: Model, examples: Sequence[Example]) -> list[Pair]:
     return pairs
 
 
-def presence_weights(pairs: Sequence[Pair]) -> tuple[float, float]:
+def presence_weights(pairs: Sequence[Pair]) -> dict[str, float]:
     decided = [pair for pair in pairs if pair.found.probability is not None]
     evidence = [
         (log_odds(found.probability), -shortness(1000 * found.length()) if found.status == "present" else 0)
@@ -55,8 +56,10 @@ def presence_weights(pairs: Sequence[Pair]) -> tuple[float, float]:
     ]
     present = np.array([truth.status == "present" for truth, *_ in decided])
     weights = len(present) * np.where(present, (1 - ABSENT_SHARE) / present.sum(), ABSENT_SHARE / (~present).sum())
-    slope, weight = LogisticRegression(fit_intercept=False).fit(evidence, present, weights).coef_[0]
-    return round(float(slope), 3), round(max(float(weight), 0), 3)
+    fitted = LogisticRegression().fit(evidence, present, weights)
+    slope, weight = fitted.coef_[0]
+    values = {"presence_slope": slope, "shortness_weight": max(weight, 0), "presence_bias": fitted.intercept_[0]}
+    return {name: round(float(value), 3) for name, value in values.items()}
 
 
 def long_lag_shift(pairs: Sequence[Pair]) -> float:
@@ -88,8 +91,12 @@ def error_weights(pairs: Sequence[Pair], scale: float) -> tuple[float, ...]:
     return tuple(round(float(weight), 3) for weight in (*fitted.intercept_, *fitted.coef_[0]))
 
 
-def fit(pairs: Sequence[Pair]) -> Calibration:
-    stops = [pair for pair in pairs if pair.truth.measure == "preaspiration" and pair.truth.token.manner == "stop"]
+def is_closure(truth: Measurement) -> bool:
+    return truth.measure == "preaspiration" and truth.token.manner == "stop"
+
+
+def fit(pairs: Sequence[Pair], for_presence: Sequence[Pair]) -> Calibration:
+    stops = [pair for pair in pairs if is_closure(pair.truth)]
     timed = [pair for pair in stops if pair.truth.start is not None]
     # People marked only the lag of a /b d g/ whose closure is voiced, so a negative VOT there is no error.
     vots = [
@@ -102,28 +109,36 @@ def fit(pairs: Sequence[Pair]) -> Calibration:
     scales = {span: interval_scale(timed, span) for span in LENGTHS} | {
         "vot": interval_scale(vots, "duration", shift / 1000)
     }
-    errors = error_weights(timed, scales["duration"]), error_weights(vots, scales["vot"])
-    return Calibration(scales, *presence_weights(stops), shift, *errors, REVIEW_ABOVE)
+    return Calibration(
+        scales,
+        **presence_weights([*stops, *for_presence]),
+        long_lag_shift_ms=shift,
+        preaspiration_errors=error_weights(timed, scales["duration"]),
+        vot_errors=error_weights(vots, scales["vot"]),
+        review_above=REVIEW_ABOVE,
+    )
 
 
 @click.command(help=__doc__)
 @click.argument("runs", type=Path)
-def main(runs: Path) -> None:
-    # VOT is calibrated on word-initial stops whose closure was recorded, as in reference.csv.
-    welsh = [
-        example
-        for example in corpora.aberystwyth()
-        if example.truth.measure != "vot" or (example.truth.token.position == "initial" and example.truth.start > 0.02)
-    ]
-    icelandic = list(corpora.icelandic())
+@click.option("--speech", multiple=True, type=click.Choice(other_languages.CORPORA), help="As in training.")
+def main(runs: Path, speech: tuple[str, ...]) -> None:
     folders = [runs / f"fold{fold}" for fold in range(len(corpora.FOLDS))]
-    pairs = []
-    for fold, folder in enumerate(folders):
-        unseen = [example for example in welsh if example.speaker in corpora.FOLDS[fold]]
-        unseen += [example for example in icelandic if corpora.icelandic_half(example.file) != fold]
-        pairs.append(measured(read_model(folder), unseen))
+    pairs, for_presence = [], []
+    for fold, model in enumerate(map(read_model, folders)):
+        labelled = unseen.labelled(fold)
+        own, plain = (
+            [e for e in some if is_closure(e.truth)] for some in (labelled, unseen.presumed(runs, fold, speech))
+        )
+        pairs.append(measured(model, labelled))
+        for_presence.append(measured(model, [*plain, *unseen.spoiled([*own, *plain])]))
     for left_out, folder in enumerate([*folders, runs / "all"]):
-        calibration = fit([pair for fold, some in enumerate(pairs) if fold != left_out for pair in some])
+        calibration = fit(
+            *(
+                [pair for fold, some in enumerate(each) if fold != left_out for pair in some]
+                for each in (pairs, for_presence)
+            )
+        )
         write_model(calibrated(read_model(folder), calibration), folder)
         print(folder.name, calibration)
 

@@ -24,6 +24,7 @@ FOLDS = (
     ("abe14", "abe31", "abe28"),
 )
 ANNOTATION = Annotation("manual", vot=("post*", "unpost*", "vot"))
+CREAK = ("CR", "cr")
 OBSTRUENTS = ("P", "T", "K", "B", "D", "G", "CH", "F", "TH", "S", "SH")
 FRICATIVES = ("F", "V", "TH", "S", "Z", "SH", "CH", "JH")
 
@@ -55,10 +56,12 @@ def _example(path: Path, speaker: str, audio: Audio, truth: Measurement) -> Exam
 def aberystwyth() -> Iterator[Example]:
     """Every pre-aspiration and VOT on the `manual` tier, including those that reference.csv leaves out."""
     for path, audio, grid, tokens in recordings("aberystwyth", Selection(MEASURES)):
+        manual = named_tier(grid, "manual")
+        creak = tuple(interval for interval in manual.labelled if interval.label.startswith(CREAK))
         for measure in MEASURES:
-            for truth in read_manual(named_tier(grid, "manual"), ANNOTATION, tokens, measure).measurements:
+            for truth in read_manual(manual, ANNOTATION, tokens, measure).measurements:
                 if truth.status == "present":
-                    yield _example(path, path.parent.name, audio, truth)
+                    yield replace(_example(path, path.parent.name, audio, truth), creak=creak)
 
 
 def labelled_vot(corpus: str) -> Iterator[Example]:

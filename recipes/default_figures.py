@@ -19,15 +19,18 @@ import pandas
 import soundfile
 import variations
 from corpora import FOLDS, aberystwyth, corpora, icelandic_half, read_rows
-from other_languages import surroundings
+from other_languages import HELD_OUT_VOICES, as_examples, stops, surroundings
 from scoring import SPANS, called_present, language_scores, paired, span_scores
+from speech import read_audio
 
 import autopreasp
-from autopreasp.detectors.registry import build_detector
+from autopreasp.detectors.registry import build_detector, load_model
 from autopreasp.io.models import read_model
 from autopreasp.io.rows import Row
+from autopreasp.training.kinds import Learner
 
 Figures = Iterator[tuple[str, float]]
+MUSIC, UNTUNED_MUSIC = Path("/usr/share/games/fillets-ng/music"), (30, 60)  # of fillets-ng-data; seconds
 ABERYSTWYTH = "aberystwyth/reference.csv"
 
 
@@ -141,6 +144,16 @@ def other_speech(trial: Trial) -> Figures:
     yield "American readers: measured VOTs flagged, %", 100 * vots["review"].mean()
 
 
+def spirants(trial: Trial) -> Figures:
+    """By the network that never heard this Spanish voice. A program took them for having no burst, by their levels."""
+    if (trial.models[0].parent / "cache" / "stops.pickle").exists():
+        detector = load_model(trial.models[HELD_OUT_VOICES.index("es")]).detector
+        own = (s for s in stops(trial.models[0].parent / "cache") if (s.speaker, s.kind) == ("es", "open"))
+        examples = [example for stop in own if stop.label[0] in "bdɡβðɣ" for example in as_examples(stop)]
+        found = (detector.detect(e.audio, [e.truth.token])[0].measurements[0].status for e in examples)
+        yield "Spanish /b d g/ with no burst: given a VOT, %", 100 * fmean(status == "present" for status in found)
+
+
 def voicing(trial: Trial) -> Figures:
     pairs = paired(trial.held_out(), ABERYSTWYTH, "vot")
     yield "Lag of /b d g/: within 5 ms, %", lag_within_5_ms(pairs.query("context == 'voiced'"))
@@ -230,11 +243,16 @@ def scanning(trial: Trial) -> Figures:
         "Scan: pre-aspirations a minute in American speech",
         fmean(sum(r["status"] == "present" for r in rows) for rows in runs) / minutes,
     )
+    if pieces := sorted(MUSIC.glob("*.ogg")):
+        found, seconds = 0, 0.0
+        for audio in (read_audio(piece).between(*UNTUNED_MUSIC) for piece in pieces):
+            if len(audio.samples):
+                found += len(load_model(trial.shipped).detector.scan(audio, ("preaspiration", "vot")))
+                seconds += audio.end - audio.start
+        yield "Scan: stops a minute in music", 60 * found / seconds
 
 
 def adaptation(trial: Trial) -> Figures:
-    from autopreasp.training.default import fit_default
-
     examples = [e for e in aberystwyth() if e.truth.measure == "preaspiration" and e.truth.token.manner == "stop"]
     errors = []
     for fold, speaker in ((fold, speaker) for fold, speakers in enumerate(FOLDS) for speaker in speakers):
@@ -244,7 +262,7 @@ def adaptation(trial: Trial) -> Figures:
         own = [own[index] for index in np.random.default_rng(0).permutation(len(own))]
         start = read_model(trial.models[fold])
         errors.append([])
-        for detector in map(build_detector, (start, fit_default(own[:50], start=start))):
+        for detector in map(build_detector, (start, Learner("default", start).fit(own[:50]))):
             found = (detector.detect(e.audio, [e.truth.token])[0].measurements[0].length() or 0 for e in own[50:])
             errors[-1].append(fmean(abs(length - e.truth.length()) for length, e in zip(found, own[50:], strict=True)))
     before, after = np.mean(errors, axis=0)
@@ -260,6 +278,7 @@ PARTS: dict[str, Callable[[Trial], Figures]] = {
         uncertainty,
         other_corpora,
         other_speech,
+        spirants,
         voicing,
         harder_recordings,
         consistency,

@@ -12,12 +12,15 @@ from stop_labels import LabelledStop, labelled_stops
 
 from autopreasp.detectors.default.outputs import Output
 from autopreasp.io.atomic import write_bytes
+from autopreasp.records import Audio, Example, Interval, Measurement, Token
 from autopreasp.training.default.channel import Surroundings
 from autopreasp.training.default.clips import Clip
 
 # The Dutch lines have too many sound effects for their closures to be labelled.
 CORPORA = ("audiobooks", "sentences", "icelandic-texts", "russian", "czech", "prompts", "syllables")
 MAY_PREASPIRATE = ("is", "it", "nb", "en-gb", "en_GB")
+_VOWEL = 0.07  # seconds
+HELD_OUT_VOICES = ("nsh", "fr", "ru", "es")  # one for each fold
 UNSTRESSED = ("θ ˈɛ ʰt a", "ˈɛ ʰc ɪ", "ˈai ʰt l a")  # þetta, ekki and ætla often have no pre-aspiration
 
 
@@ -39,6 +42,10 @@ def surroundings(*, for_training: bool) -> Surroundings:
     )
 
 
+def is_plain(stop: LabelledStop, *kinds: str) -> bool:
+    return stop.kind in kinds and Output.CLOSURE in stop.clip.times and stop.language not in MAY_PREASPIRATE
+
+
 def as_plain(stop: LabelledStop) -> Clip:
     """Its closure and burst, with no pre-aspiration."""
     times = {landmark: stop.clip.times[landmark] for landmark in (Output.CLOSURE, Output.BURST)}
@@ -54,3 +61,16 @@ def as_vot(stop: LabelledStop) -> Clip:
 def as_icelandic(stop: LabelledStop) -> Clip:
     """A status from the spelling, with no times."""
     return replace(stop.clip, measure="preaspiration", times={}, present=stop.label.startswith("ʰ"))
+
+
+def as_examples(stop: LabelledStop) -> list[Example]:
+    """A stop after a vowel, with no times: the sign of its VOT and, if it is voiceless, that it is plain."""
+    start, end = (milliseconds / 1000 for milliseconds in stop.clip.phone)
+    before, after = Interval(start - _VOWEL, start), Interval(end, end + _VOWEL)
+    token = Token(
+        ("vot",), Interval(start, end, stop.label), before, after, manner="stop", after_sonorant=True, before_vowel=True
+    )
+    truths = [Measurement.of(token, "vot", "present", voicing_shape="full" if stop.kind == "voiced" else "none")]
+    if stop.kind == "voiceless":
+        truths.append(Measurement.of(replace(token, measures=("preaspiration",)), "preaspiration", "absent"))
+    return [Example(stop.word, stop.speaker, Audio(stop.clip.samples, speech.RATE), truth) for truth in truths]

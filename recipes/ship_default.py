@@ -20,7 +20,7 @@ CARD = {
         if "default" in each["models"]
     ],
     "labels": [
-        "People labelled the Aberystwyth words and the VOTs of AutoVOT's and DeepVOT's data.",
+        "People labelled the Aberystwyth words, with their creak, and the VOTs of AutoVOT's and DeepVOT's data.",
         "A program moved the bursts of DeepVOT's 38 prevoiced stops to the steepest rise near the end of each label.",
         "Icelandic statuses follow from the spelling, and the absence of pre-aspiration elsewhere is presumed.",
         "All other times, and all voicing and lenition in other languages, are model-labelled.",
@@ -41,7 +41,9 @@ CARD = {
         "Labellers differ by a cycle or two on where voicing starts; VOT lies between their habits.",
         "The sign of a VOT was checked against transcriptions and a pitch track. The length of prevoicing, "
         "the voiced share of a closure and `realisation` were not checked against people's labels.",
-        "Creak, devoiced sonorants, children's voices, ejectives and implosives were not tested on labelled speech.",
+        "Glottal stops, devoiced sonorants, children's voices, ejectives and implosives were not tested on labelled "
+        "speech.",
+        "A spirant with an abrupt end can be given a negative VOT, with no flag.",
         "Scanning takes some [s] before a stop, and some breathy ends of utterances, for pre-aspiration.",
     ],
 }

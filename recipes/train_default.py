@@ -13,7 +13,7 @@ import corpora
 import numpy as np
 import other_languages
 import torch
-from other_languages import MAY_PREASPIRATE, UNSTRESSED, as_icelandic, as_plain, as_vot
+from other_languages import HELD_OUT_VOICES, UNSTRESSED, as_icelandic, as_plain, as_vot, is_plain
 from stop_labels import LabelledStop
 from tqdm import tqdm
 
@@ -29,7 +29,7 @@ from autopreasp.training.default.homes import coded
 from autopreasp.training.default.network import Network, as_model
 
 SELF_LABELLING_AT = 0.3
-CHECKPOINT_STEPS = 500
+CHECKPOINT_STEPS = 1000
 CODED = 0.12  # the share of clips that go through a codec
 
 
@@ -89,20 +89,17 @@ def other_sources(stops: Sequence[LabelledStop], *, icelandic: bool) -> list[Cli
         own = [stop for stop in stops if wanted(stop)]
         return ClipSet([*map(convert, own)], [stop.speaker for stop in own], share)
 
-    def is_plain(stop: LabelledStop, *kinds: str) -> bool:
-        return stop.kind in kinds and Output.CLOSURE in stop.clip.times and stop.language not in MAY_PREASPIRATE
-
     def is_spelled(stop: LabelledStop) -> bool:
         return icelandic and stop.language == "is" and stop.stressed and stop.word not in UNSTRESSED
 
     return [
-        clip_set(as_plain, 0.08, lambda stop: is_plain(stop, "voiceless")),
-        clip_set(as_plain, 0.05, lambda stop: is_plain(stop, "voiced", "devoiced")),
+        clip_set(as_plain, 0.15, lambda stop: is_plain(stop, "voiceless")),
+        clip_set(as_plain, 0.06, lambda stop: is_plain(stop, "voiced", "devoiced")),
         clip_set(as_vot, 0.05, lambda stop: stop.kind in ("voiceless", "devoiced") and stop.language != "is"),
-        clip_set(as_vot, 0.05, lambda stop: stop.kind == "voiced" and stop.clip.times),
-        clip_set(as_vot, 0.03, lambda stop: stop.kind == "prevoiced" and stop.clip.times),
-        clip_set(as_vot, 0.02, lambda stop: stop.kind == "open"),
-        clip_set(as_icelandic, 0.02, is_spelled),
+        clip_set(as_vot, 0.06, lambda stop: stop.kind == "voiced" and stop.clip.times),
+        clip_set(as_vot, 0.035, lambda stop: stop.kind == "prevoiced" and stop.clip.times),
+        clip_set(as_vot, 0.03, lambda stop: stop.kind == "open"),
+        clip_set(as_icelandic, 0.03, is_spelled),
     ]
 
 
@@ -111,17 +108,17 @@ def sources(data: dict[str, list[Example]]) -> list[ClipSet]:
     vots = of_kind(welsh, "vot")
     presumed = {"marks_breathy": False, "quiet_around": True}
     return [
-        source(of_kind(welsh, "preaspiration"), 0.5),
-        source(of_kind(welsh, "preaspiration", fricative=True), 0.065),
-        source([e for e in vots if e.truth.token.phone.label in "PTK"], 0.14),
-        source([e for e in vots if e.truth.token.phone.label in "BDG"], 0.06),
-        source(of_kind(sentences, "preaspiration"), 0.09, **presumed),
-        source(of_kind(sentences, "preaspiration", fricative=True), 0.025, **presumed),
+        source(of_kind(welsh, "preaspiration"), 0.8),
+        source(of_kind(welsh, "preaspiration", fricative=True), 0.11),
+        source([e for e in vots if e.truth.token.phone.label in "PTK"], 0.24),
+        source([e for e in vots if e.truth.token.phone.label in "BDG"], 0.07),
+        source(of_kind(sentences, "preaspiration"), 0.11, **presumed),
+        source(of_kind(sentences, "preaspiration", fricative=True), 0.035, **presumed),
         source(of_kind(sentences, "vot"), 0.04, **presumed),
         ClipSet([distractor(e) for e in data["distractors"]], [e.speaker for e in data["distractors"]], 0.07),
-        source(data["icelandic"], 0.03, marks_breathy=False),
-        source(data["vot-sentences"], 0.02),
-        source(data["vot-windows"], 0.025),
+        source(data["icelandic"], 0.035, marks_breathy=False),
+        source(data["vot-sentences"], 0.025),
+        source(data["vot-windows"], 0.03),
     ]
 
 
@@ -130,7 +127,7 @@ def sources(data: dict[str, list[Example]]) -> list[ClipSet]:
 @click.option(
     "--fold", type=click.IntRange(0, 3), help="Leave out this fold's speakers, and more (see `training_data`)."
 )
-@click.option("--steps", default=12_000, show_default=True)
+@click.option("--steps", default=30_000, show_default=True)
 @click.option("--seed", default=0, show_default=True)
 @click.option("--speech", multiple=True, type=click.Choice(other_languages.CORPORA), help="Label stops only in these.")
 def main(out: Path, fold: int | None, steps: int, seed: int, speech: tuple[str, ...]) -> None:
@@ -139,9 +136,9 @@ def main(out: Path, fold: int | None, steps: int, seed: int, speech: tuple[str, 
     data = training_data(fold)
     card = {"decoding": asdict(Decoding()), "training": {"seed": seed, "steps": steps, "fold": fold}}
 
-    others = other_sources(
-        other_languages.stops(out.parent / "cache", speech or other_languages.CORPORA), icelandic=fold not in (0, 1)
-    )
+    stops = other_languages.stops(out.parent / "cache", speech or other_languages.CORPORA)
+    stops = [stop for stop in stops if fold is None or stop.speaker != HELD_OUT_VOICES[fold]]
+    others = other_sources(stops, icelandic=fold not in (0, 1))
     real = other_languages.surroundings(for_training=True)
     trainer = Trainer(Network(), Batches([*sources(data), *others], np.random.default_rng(seed)), steps)
     checkpoint, teacher = out / "checkpoint.pt", out / "teacher"

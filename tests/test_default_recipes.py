@@ -72,7 +72,8 @@ def test_calibrating_scoring_and_shipping(small, tmp_path):
     # The shipped network stands in for the five that take an hour to train; it has heard these speakers.
     for name in ("fold0", "fold1", "fold2", "fold3", "all"):
         shutil.copytree(SHIPPED / "default", tmp_path / name)
-    script("recipes/calibrate_default.py", small, tmp_path)
+    script("recipes/fit_decoder.py", small, tmp_path, "--speech", "audiobooks")
+    script("recipes/calibrate_default.py", small, tmp_path, "--speech", "audiobooks")
     script("recipes/default_figures.py", small, tmp_path)
     script("recipes/ship_default.py", small, tmp_path, "--out", tmp_path / "shipped")
     figures = json.loads((tmp_path / "shipped" / "card.json").read_text(encoding="utf-8"))["held_out"]["figures"]

@@ -10,10 +10,13 @@ from support import SPEECH, WORDS, cli, edit, relabelled, save, table, tier_of
 
 import autopreasp
 from autopreasp.corpus.synthetic import Syllable, synthesise
-from autopreasp.detectors.default import closure
+from autopreasp.detectors.chain import Estimate
+from autopreasp.detectors.default import closure, verdict
+from autopreasp.detectors.default.calibration import Calibration
 from autopreasp.detectors.default.decoding import Decoding
 from autopreasp.detectors.default.outputs import Output
-from autopreasp.records import Grid, Interval, Tier
+from autopreasp.detectors.default.stop import Decoded
+from autopreasp.records import Grid, Interval, Tier, Token
 
 
 def scores_with(voice):
@@ -177,3 +180,45 @@ def test_closures_start_where_people_put_them_and_intervals_are_narrow(corpora, 
     assert len(errors) > 60 and np.median(errors) < 0.015
     widths = (rows["duration_high_ms"] - rows["duration_low_ms"])[rows["duration_ms"] > 0]
     assert 4 < widths.median() < 15
+
+
+def decoded_stop(*, closure_ms=70, burst=1.0, onset=1.0, lag_ms=10, voiced=True, creak=0.0):
+    places = {Output.CLOSURE: 100, Output.BURST: 100 + closure_ms, Output.VOICING: 100 + closure_ms + lag_ms}
+    places |= {Output.PREVOICING: 100} if voiced else {}
+    return Decoded(
+        0.0,
+        {landmark: Estimate(time - 2, time, time + 2) for landmark, time in places.items()},
+        dict.fromkeys(places, 1.0) | {Output.BURST: burst, Output.CLOSURE: onset},
+        misfit=dict.fromkeys(places, 0.0),
+        voicing=closure.Voicing(100 if voiced else None, 0, 100, float(voiced), "full" if voiced else "none"),
+        creak=creak,
+    )
+
+
+@pytest.mark.parametrize(
+    ("heard", "realisation"),
+    [
+        ({}, "full"),
+        ({"burst": 0.45}, "full"),
+        ({"closure_ms": 18}, "no closure"),
+        ({"burst": 0.3, "onset": 0.3}, "no closure"),
+        ({"voiced": False, "burst": 0.01}, "unreleased"),
+        ({"voiced": False, "burst": 0.01, "creak": 0.9}, "glottal"),
+        ({"voiced": False, "creak": 0.9}, "glottal"),
+        ({"voiced": False, "creak": 0.9, "lag_ms": 60}, "full"),
+    ],
+)
+def test_only_a_full_stop_has_a_vot(heard, realisation):
+    token = Token(("vot",), Interval(0.1, 0.2), after_sonorant=True, before_vowel=True, position="final")
+    finding = verdict.vot(token, decoded_stop(**heard), Decoding(), Calibration()).finding
+    assert (finding.realisation, finding.status == "present") == (realisation, realisation == "full")
+
+
+@pytest.mark.parametrize(
+    ("sound", "realisation"),
+    [("cantonese/cantonese1", "glottal"), ("american/english106", "full")],
+    ids=["creak in its place", "a burst, and then a creaky vowel"],
+)
+def test_a_glottal_stop_in_real_speech(corpora, sound, realisation):
+    (row,) = autopreasp.measure(corpora / "accents" / f"{sound}.flac", measure="vot", words="need").rows
+    assert row["realisation"] == realisation

@@ -23,6 +23,11 @@ DETECTORS = {
 class LoadedModel(NamedTuple):
     detector: Detector
     version: str  # changes whenever the weights or the card do
+    folder: Path
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Another process loads it for itself, once."""
+        return _load, (self.folder, repr(stamps(self.folder)))
 
 
 def build_detector(model: Model) -> Detector:
@@ -56,4 +61,4 @@ def _load(folder: Path, _stamps: str) -> LoadedModel:
     """The stamps are part of the key, so that a model that was trained again is loaded again."""
     model = read_model(folder)
     with in_file(f"The model in {folder}"):
-        return LoadedModel(build_detector(model), f"{model.card['kind']}-{fingerprint(folder)}")
+        return LoadedModel(build_detector(model), f"{model.card['kind']}-{fingerprint(folder)}", folder)

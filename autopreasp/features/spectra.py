@@ -1,7 +1,6 @@
 """The default network's input: level-free log spectra and periodicity, one row every 2 ms of 16 kHz audio."""
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 Frames = NDArray[np.floating]
@@ -36,7 +35,7 @@ def unit_window(size: int) -> Frames:
 def _short_transform() -> Frames:
     """The windowed Fourier basis, cosines then sines: for so short a window a product beats an FFT."""
     basis = np.fft.rfft(np.eye(SHORT) * unit_window(SHORT), SHORT_FFT)
-    return np.hstack([basis.real, basis.imag]).astype(np.float32)
+    return np.hstack([basis.real, basis.imag[:, 1:-1]]).astype(np.float32)  # the first and last sines are zero
 
 
 def _lag_cosines(low_hz: float, high_hz: float) -> tuple[slice, Frames]:
@@ -48,7 +47,8 @@ def _lag_cosines(low_hz: float, high_hz: float) -> tuple[slice, Frames]:
 
 
 _SHORT_TRANSFORM = _short_transform()
-_SHORT_FILTERS = np.tile(mel_filters(SHORT_FFT, SHORT_BANDS, 100), (2, 1))
+_SHORT_FILTERS = mel_filters(SHORT_FFT, SHORT_BANDS, 100)
+_SHORT_FILTERS = np.vstack([_SHORT_FILTERS, _SHORT_FILTERS[1:-1]])
 _LONG_WINDOW = unit_window(LONG) * LONG**0.5
 _LONG_FILTERS = mel_filters(LONG, LONG_BANDS, 80)
 _VOICE_BINS, _LAGS = _lag_cosines(70, 1000)
@@ -69,19 +69,27 @@ def network_input(samples: Frames) -> Frames:
     padded[LONG // 2 : LONG // 2 + len(samples)] = samples
     steps = length // (STEP_MS * MILLISECOND)
 
-    short = sliding_window_view(padded[(LONG - SHORT) // 2 :], SHORT)[::MILLISECOND][: steps * STEP_MS]
-    short_bands = np.square(np.ascontiguousarray(short) @ _SHORT_TRANSFORM) @ _SHORT_FILTERS
+    short = _frames(padded[(LONG - SHORT) // 2 :], SHORT, MILLISECOND)[: steps * STEP_MS].copy() @ _SHORT_TRANSFORM
+    short_bands = np.square(short, out=short) @ _SHORT_FILTERS
 
     # The long window changes slowly, so it is taken at every other step and interpolated.
-    long = sliding_window_view(padded, LONG)[:: 2 * STEP_MS * MILLISECOND]
-    magnitude = np.abs(np.fft.rfft(long * _LONG_WINDOW, norm="ortho"))  # unscaled, NumPy works in double precision
-    long_bands = np.square(magnitude) @ _LONG_FILTERS
-    slow = np.column_stack([_local_level(long_bands), long_bands, _periodicity(magnitude[:, _VOICE_BINS])])
-    slow = np.stack([slow[:-1], (slow[:-1] + slow[1:]) / 2], axis=1).reshape(steps, -1)
+    long = _frames(padded, LONG, 2 * STEP_MS * MILLISECOND) * _LONG_WINDOW
+    magnitude = np.abs(np.fft.rfft(long, norm="ortho"))  # unscaled, NumPy works in double precision
+    periodicity = _periodicity(magnitude[:, _VOICE_BINS])
+    long_bands = np.square(magnitude, out=magnitude) @ _LONG_FILTERS
+    slow = np.column_stack([_local_level(long_bands), long_bands, periodicity])
+    slow = np.hstack([slow[:-1], (slow[:-1] + slow[1:]) / 2]).reshape(steps, -1)
 
-    features = np.hstack([short_bands.reshape(steps, -1), slow[:, 1:]])
-    features[:, :BANDS] = (np.log(features[:, :BANDS] / slow[:, :1] + FLOOR) + 6) / 4
-    return features
+    bands = np.hstack([short_bands.reshape(steps, -1), slow[:, 1:-1]])
+    bands /= slow[:, :1]
+    bands += FLOOR
+    return np.hstack([(np.log(bands, out=bands) + 6) / 4, slow[:, -1:]])
+
+
+def _frames(samples: Frames, size: int, step: int) -> Frames:
+    """As `sliding_window_view`, whose checks would take a tenth of the time for a word."""
+    shape, strides = ((len(samples) - size) // step + 1, size), (step * samples.itemsize, samples.itemsize)
+    return np.ndarray(shape, samples.dtype, samples.data, strides=strides)
 
 
 def _local_level(bands: Frames) -> Frames:
@@ -92,4 +100,4 @@ def _local_level(bands: Frames) -> Frames:
 
 
 def _periodicity(magnitude: Frames) -> Frames:
-    return 4 * (magnitude @ _LAGS).max(axis=1) / (magnitude.sum(axis=1) + np.float32(1e-12)) - 1
+    return 4 * (_LAGS.T @ magnitude.T).max(axis=0) / (magnitude.sum(axis=1) + np.float32(1e-12)) - 1

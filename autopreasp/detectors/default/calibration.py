@@ -33,6 +33,7 @@ class Calibration:
     interval_scales: dict[str, float] = field(default_factory=lambda: dict.fromkeys((*LENGTHS, "vot"), 1.0))
     presence_slope: float = 1.0
     shortness_weight: float = 0.0
+    presence_bias: float = 0.0
     long_lag_shift_ms: float = 0.0  # to the middle of the labellers' habits for the onset of voicing
     # A logistic regression for each measure: a constant, then a weight for each of `Signs`.
     preaspiration_errors: tuple[float, float, float, float] = (-3.4, 2.0, 0.4, 0.2)
@@ -42,7 +43,7 @@ class Calibration:
     def presence(self, network_probability: float, length_ms: float | None) -> float:
         """A closing mouth often makes 10 ms of hiss, so the shortest findings need the most evidence."""
         penalty = 0 if length_ms is None else self.shortness_weight * shortness(length_ms)
-        return 1 / (1 + exp(penalty - self.presence_slope * log_odds(network_probability)))
+        return 1 / (1 + exp(penalty - self.presence_bias - self.presence_slope * log_odds(network_probability)))
 
     def error(self, measure: Measure, signs: Signs) -> tuple[float, int]:
         """The probability of an error over 10 ms, and the index of the sign that adds most to it."""

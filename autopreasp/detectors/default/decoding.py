@@ -1,7 +1,7 @@
 """The decoder's parameters, which a model's card holds under `decoding`.
 
-The defaults are those of format 1, whose cards hold none. They were set by hand on the Aberystwyth folds, and those
-for the closure's voicing on `languages`. Evidence
+The defaults are those of format 1, whose cards hold none. They were set by hand, and recipes/fit_decoder.py starts
+from them; a card lists those that it fitted under `fitted_decoding`. Evidence
 is the number of landmarks of a kind that the network counts near a time.
 """
 
@@ -88,8 +88,14 @@ class Decoding:
     usual_closure_ms: int = 50  # where neither the sound nor the aligner says when it starts
     unheard_onset_ms: int = 25  # how far off the aligner's start of a closure may be
     no_closure_probability: float = 0.6
+    creak_beside_ms: int = 30  # of the consonant's start; after its burst, creak is the next vowel's
+    longest_flap_ms: int = 25  # of a fully voiced closure; a stop's lasts twice as long
+    least_voiced_stop: float = 0.2  # evidence for its onset times that for its burst; a Spanish spirant has less
+    glottal_lag_ms: int = 25  # the glottis opens straight into voice
+    shortest_creak_ms: int = 20  # about two slow pulses
 
     # What is reported.
+    presence_log_odds: float = 0.0  # fitted in adapting, to what a person counts as pre-aspiration
     least_trace: float = 0.015  # with less evidence for a landmark, its time would be a guess
     least_burst: float = 0.05
     least_onset: float = 0.1
@@ -114,4 +120,7 @@ class Decoding:
     scan_longest_lag_ms: int = 170
     scan_unseen_closure_ms: int = 60
     scan_margin_ms: int = 10
-    scan_music_steadiness: float = 0.2  # the most in 400 recordings of speech was 0.14, and the median in music 0.41
+    scan_music_steadiness: float = 0.2  # 99% of stops in speech have under 0.14, and half of those in music over 0.4
+    scan_least_voice: float = 0  # log odds, in the surest stretch of voice beside a stop
+    scan_voice_ms: int = 30
+    scan_voice_within_ms: int = 300

@@ -28,6 +28,7 @@ class Output(IntEnum):
     # Log odds about the sound of this millisecond. The networks of format 1 end before these.
     VOICE = 16
     NO_CLOSURE = 17  # in a consonant: the mouth stays open, as in a spirant or flap
+    CREAK = 18  # slow or uneven pulses, as around a glottal stop
 
 
 LANDMARKS = slice(0, Output.IS_PREASPIRATED)

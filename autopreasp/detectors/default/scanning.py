@@ -18,7 +18,7 @@ def find_stops(scores: Scores, start: float, measures: Sequence[Measure], rules:
     reached = 0
     for first, last, token in sorted(_stops(scores, rules), key=lambda stop: stop[0]):
         first = max(first, reached)
-        if last - first < rules.scan_margin_ms:
+        if last - first < rules.scan_margin_ms or not _beside_voice(scores, (first + last) // 2, rules):
             continue
         reached = last
         phone = Interval(round(start + first / 1000, 4), round(start + last / 1000, 4))
@@ -59,6 +59,14 @@ def _stops(scores: Scores, rules: Decoding) -> Iterator[tuple[int, int, Token]]:
     for burst in bursts:
         if burst not in released and (vowel := vowel_after(burst)):
             yield burst - rules.scan_unseen_closure_ms, vowel, replace(stop, before_vowel=True)
+
+
+def _beside_voice(scores: Scores, time: int, rules: Decoding) -> bool:
+    """Drums and short notes can pass for stops, but not for a voice."""
+    if len(scores) <= Output.VOICE:
+        return True
+    near = scores[Output.VOICE, max(time - rules.scan_voice_within_ms, 0) : time + rules.scan_voice_within_ms]
+    return bool(np.sort(near)[-rules.scan_voice_ms :].mean() >= rules.scan_least_voice)
 
 
 def _ends_a_release(scores: Scores, time: int, recent_bursts: Sequence[int]) -> bool:

@@ -25,6 +25,7 @@ class Decoded:
     misfit: dict[Output, float] = field(default_factory=dict)  # how far it is from the aligner's guess, in nats
     voicing: Voicing | None = None  # before the burst, if the network hears voice
     no_closure: float = 0.0  # as a probability
+    creak: float = 0.0  # the same, where the consonant begins
 
 
 def decode(token: Token, measure: Measure, audio: Audio, scores: Scores, clock: Scores, rules: Decoding) -> Decoded:
@@ -61,6 +62,8 @@ class _Decoder:
             self.stop.misfit[landmark] = -float(hint[round(self.stop.landmarks[landmark].median)])
         if closes:
             self._before_onset(found[Output.CLOSURE])
+        if "vot" not in token.measures:
+            return self.stop
         if opens and len(scores) > Output.VOICE:
             self._closure(found[Output.BURST])
         elif opens:
@@ -75,8 +78,8 @@ class _Decoder:
 
     def _before_onset(self, onset: Scores) -> None:
         stop, scores = self.stop, self.scores
-        for odds in (Output.IS_PREASPIRATED, Output.IS_BREATHY):
-            stop.odds[odds] = float(onset @ sigmoid(scores[odds]))
+        for odds, shift in ((Output.IS_PREASPIRATED, self.rules.presence_log_odds), (Output.IS_BREATHY, 0)):
+            stop.odds[odds] = float(onset @ sigmoid(scores[odds] + shift))
         end = min(int(stop.landmarks[Output.CLOSURE].high) + 3 * self.rules.near_ms, len(onset))
         links = {Output.BREATHY_ONSET: Link(scores[Output.BREATHY_ONSET, :end])}
         last = Link(np.log(onset[:end]), self.rules.shortest_span_ms, self._inside("breathy")[:end])
@@ -100,6 +103,9 @@ class _Decoder:
             stop.no_closure = float(
                 np.sort(sigmoid(scores[Output.NO_CLOSURE, start:end]))[: rules.shortest_voice_ms].mean()
             )
+        if token.after_sonorant and not token.after_consonant and len(scores) > Output.CREAK:
+            beside = scores[Output.CREAK, max(start - rules.creak_beside_ms, 0) : start + rules.creak_beside_ms]
+            stop.creak = float(sigmoid(np.sort(beside)[-rules.shortest_creak_ms :]).mean()) if len(beside) else 0.0
         heard = onset is not None and stop.evidence[Output.CLOSURE] >= rules.least_onset
         if onset and heard:
             first = min(round(onset.median), release - 1)

@@ -79,16 +79,11 @@ def preaspiration(token: Token, stop: Decoded, rules: Decoding, calibration: Cal
 
 
 def vot(token: Token, stop: Decoded, rules: Decoding, calibration: Calibration) -> Verdict:
+    if unburst := _without_burst(token, stop, rules):
+        realisation, reason, doubt = unburst
+        review = doubt > calibration.review_above
+        return Verdict(Finding("unmeasurable", reason, review=review, doubt=doubt, realisation=realisation), {})
     evidence, burst = stop.evidence[Output.BURST], stop.landmarks[Output.BURST]
-    if stop.no_closure > rules.no_closure_probability:
-        return _without_burst(
-            "no closure", "it has no closure, as in a spirant or flap", 1 - stop.no_closure, calibration
-        )
-    # A flap or a lenited stop has no burst, and the nearest one beyond its neighbours is another stop's.
-    earliest, latest = token.previous.start if token.previous else -inf, token.next.end if token.next else inf
-    if evidence < rules.least_burst or not earliest < _moment(burst, stop).time < latest:
-        shut = min(stop.evidence.get(Output.CLOSURE, 0), 1)
-        return _without_burst("unreleased" if shut > 0.5 else "", "no burst was found", 1 - shut / 2, calibration)
     lead, lag = stop.landmarks.get(Output.PREVOICING), stop.landmarks[Output.VOICING]
     if not lead and stop.evidence[Output.VOICING] < rules.least_trace:
         return refusal("no onset of voicing was found")
@@ -143,9 +138,23 @@ def vot(token: Token, stop: Decoded, rules: Decoding, calibration: Calibration) 
     )
 
 
-def _without_burst(realisation: Realisation, reason: str, doubt: float, calibration: Calibration) -> Verdict:
-    review = doubt > calibration.review_above
-    return Verdict(Finding("unmeasurable", reason, review=review, doubt=doubt, realisation=realisation), {})
+def _without_burst(token: Token, stop: Decoded, rules: Decoding) -> tuple[Realisation, str, float] | None:
+    """What it is instead of a released stop, the reason that it has no VOT, and the doubt of that."""
+    burst, lead = stop.landmarks[Output.BURST], stop.landmarks.get(Output.PREVOICING)
+    # The nearest burst beyond its neighbours is another stop's.
+    earliest, latest = token.previous.start if token.previous else -inf, token.next.end if token.next else inf
+    released = stop.evidence[Output.BURST] >= rules.least_burst and earliest < _moment(burst, stop).time < latest
+    is_open = stop.no_closure > rules.no_closure_probability
+    abrupt = token.position == "final" and stop.landmarks[Output.VOICING].median - burst.median < rules.glottal_lag_ms
+    if stop.creak > 0.5 and (is_open or not released or abrupt):
+        return "glottal", "it has creak and no burst of its own, as in a glottal stop", 1 - stop.creak
+    voiced = token.after_sonorant and not token.after_consonant and stop.voicing and stop.voicing.shape == "full"
+    shut = min(stop.evidence.get(Output.CLOSURE, 0), 1)
+    brief = lead and burst.median - lead.median < rules.longest_flap_ms
+    edges = shut * stop.evidence[Output.BURST]
+    if is_open or (voiced and (brief or edges < rules.least_voiced_stop)):
+        return "no closure", "it has no closure, as in a spirant or flap", min(1 - stop.no_closure, edges)
+    return None if released else ("unreleased" if shut > 0.5 else "", "no burst was found", 1 - shut / 2)
 
 
 def signs_of(bounds: tuple[float, float] | None, evidence: float, misfit: float) -> Signs:

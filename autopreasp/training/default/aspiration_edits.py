@@ -133,7 +133,20 @@ def creaky(clip: Clip, random: Generator) -> Clip:
     samples[first:end] *= np.convolve(gate, np.hanning(12) / 5.5, "same")
     if not clip.present:
         samples[end : end + at(30)] *= np.linspace(gate[-1], 1, len(samples[end : end + at(30)])) ** 2
-    return replace(clip, samples=samples)
+    return replace(clip, samples=samples, stretches={"creak": ((first / MILLISECOND, end / MILLISECOND),)})
+
+
+def faded(clip: Clip, random: Generator) -> Clip:
+    """A vowel that dies away into a plain closure, with no noise of its own."""
+    onset, length = clip.times[clip.onset], len(clip.samples)
+    recovered = min(onset + 45, clip.times.get(Output.BURST, np.inf) - 4)
+    depth = noise.ramp(length, onset - random.uniform(30, 110), onset) * (
+        1 - noise.ramp(length, recovered - 6, recovered)
+    )
+    dull = noise.filtered(clip.samples, noise.low_pass(noise.log_uniform(random, 500, 4000)))
+    kept = noise.gain(random.uniform(-26, -8)) ** depth
+    floor = noise.shaped(noise.background(clip.samples), length, random) * np.sqrt(1 - kept**2)
+    return replace(clip, samples=(clip.samples + (dull - clip.samples) * depth) * kept + floor)
 
 
 def unreleased(clip: Clip, random: Generator) -> Clip:

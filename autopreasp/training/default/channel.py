@@ -32,7 +32,7 @@ class Surroundings(NamedTuple):
 class Channels:
     """Rooms, microphones and noises are drawn once, as making them would cost more than the network's step."""
 
-    def __init__(self, random: Generator, count: int = 1500, real: Surroundings | None = None) -> None:
+    def __init__(self, random: Generator, count: int, real: Surroundings | None = None) -> None:
         self.random, self.real = random, real or Surroundings()
         self.rooms = [self._room() for _ in range(count)]
         self.microphones = [self._microphone() for _ in range(count)]

@@ -58,7 +58,8 @@ class Clip:
         breathy = Output.BREATHY_ONSET in times if times and marks_breathy else None
         present = truth.status == "present"
         clip = cls(audio.samples, truth.measure, onset, times, (start, end), zone, present, breathy, quiet_around)
-        return replace(clip, before_pause=before_pause)
+        creak = tuple((ms(interval.start), ms(interval.end)) for interval in example.creak)
+        return replace(clip, before_pause=before_pause, stretches={"creak": creak} if creak else {})
 
     @property
     def length(self) -> float:

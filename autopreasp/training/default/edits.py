@@ -10,6 +10,7 @@ from autopreasp.features.spectra import RATE
 from autopreasp.training.default import noise
 from autopreasp.training.default.aspiration_edits import (
     creaky,
+    faded,
     lengthened,
     unreleased,
     with_aspiration,
@@ -17,6 +18,7 @@ from autopreasp.training.default.aspiration_edits import (
 )
 from autopreasp.training.default.clips import Clip
 from autopreasp.training.default.release_edits import (
+    clicked,
     popped,
     prevoiced,
     strongly_aspirated,
@@ -39,7 +41,7 @@ def edited(clip: Clip, random: Generator) -> Clip:
     new = _edited(clip, random)
     if new.lacking == tuple(Output)[LANDMARKS]:
         return replace(new, stretches={"no voice": (new.zone,)})
-    return new if new is clip else replace(new, stretches={})
+    return new if new is clip else replace(new, stretches={"creak": new.stretches.get("creak", ())})
 
 
 def _edited(clip: Clip, random: Generator) -> Clip:
@@ -56,6 +58,8 @@ def _edited(clip: Clip, random: Generator) -> Clip:
             return without_burst(clip, random)
         if Output.VOICING in times and chance > 0.8:
             return popped(clip, random)
+        if Output.VOICING in times and chance > 0.66:
+            return clicked(clip, random)
         if Output.VOICING in times and not short_lag and chance < 0.35:
             return strongly_aspirated(clip, random)
         return clip
@@ -64,10 +68,14 @@ def _edited(clip: Clip, random: Generator) -> Clip:
     if random.random() < 0.08:
         clip = creaky(clip, random)
     if not clip.present:
-        return with_aspiration(clip, random) if chance < 0.35 else clip
+        if chance < 0.3:
+            return with_aspiration(clip, random)
+        return faded(clip, random) if chance > 0.85 and clip.onset == Output.CLOSURE else clip
     if chance < (0.2 if clip.onset == Output.CLOSURE else 0.12):
         plain = without_aspiration(clip, random)
-        return creaky(plain, random) if not plain.breathy and random.random() < 0.2 else plain
+        if plain.present or plain.breathy or (further := random.random()) > 0.35:
+            return plain
+        return creaky(plain, random) if further < 0.2 else faded(plain, random)
     if chance < 0.34:
         return lengthened(clip, random)
     if chance < 0.39 and Output.BURST in times:

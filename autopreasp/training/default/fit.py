@@ -34,10 +34,16 @@ class ClipSet:
 
 class Batches:
     def __init__(
-        self, sources: Sequence[ClipSet], random: Generator, *, strength: float = 1.0, real: Surroundings | None = None
+        self,
+        sources: Sequence[ClipSet],
+        random: Generator,
+        *,
+        strength: float = 1.0,
+        channels: int = 1500,
+        real: Surroundings | None = None,
     ) -> None:
         self.random, self.strength = random, strength
-        self.channels = Channels(random, round(1500 * strength), real)
+        self.channels = Channels(random, channels, real)
         self.clips = [clip for source in sources for clip in source.clips]
         chances = []
         for source in sources:

@@ -1,5 +1,6 @@
 """The default network, defined once. It is trained here and measures through ONNX Runtime."""
 
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -26,6 +27,7 @@ class Architecture:
     context: tuple[int, ...] = (1, 2, 4, 8, 3)
     late: tuple[int, ...] = (4, 2, 1)
     outputs: int = len(Output)
+    adapted: tuple[int, ...] = ()  # the outputs that come from a second copy of the last layers
 
 
 class Network(nn.Module):
@@ -51,14 +53,43 @@ class Network(nn.Module):
         return self.scores(self.hidden(features))
 
     def hidden(self, features: Tensor) -> Tensor:
+        return self.late(self.trunk(features))
+
+    def trunk(self, features: Tensor) -> Tensor:
         fine = self.early(self.entry(features.unsqueeze(1).permute(0, 3, 1, 2)))
         # Overlapping pools, so that results hardly depend on where the 8 ms grid happens to fall.
         pooled = functional.avg_pool2d(fine, (1, 2 * POOL), (1, POOL), (0, POOL // 2))
         coarse = self.up(self.context(self.down(pooled)))
-        return self.late(fine + functional.interpolate(coarse, scale_factor=(1, POOL), mode="bilinear"))
+        return fine + functional.interpolate(coarse, scale_factor=(1, POOL), mode="bilinear")
 
     def scores(self, hidden: Tensor) -> Tensor:
         return _by_millisecond(self.exit(hidden))
+
+
+class AdaptedNetwork(Network):
+    """Only a copy of the last layers learns, and it gives only the outputs that were taught.
+
+    The outputs come twice. The first set decides statuses, signs and flags, and so takes no landmark from the copy.
+    """
+
+    def __init__(self, architecture: Architecture) -> None:
+        super().__init__(architecture)
+        self.requires_grad_(False).eval()
+        self.own_late = Residual(architecture.fine, architecture.late)
+        self.own_exit = Convolution(architecture.fine, STEP_MS * architecture.outputs)
+        self.placing = torch.tensor([output in architecture.adapted for output in range(architecture.outputs)])
+        self.deciding = self.placing & (torch.arange(architecture.outputs) >= LANDMARKS.stop)
+
+    def forward(self, features: Tensor) -> Tensor:
+        trunk = self.trunk(features)
+        own, usual = self.scores(self.own_late(trunk)), super().scores(self.late(trunk))
+        return torch.cat([torch.where(taught, own, usual) for taught in (self.deciding, self.placing)], 2)
+
+    def hidden(self, features: Tensor) -> Tensor:
+        return self.own_late(self.trunk(features))
+
+    def scores(self, hidden: Tensor) -> Tensor:
+        return _by_millisecond(self.own_exit(hidden))
 
 
 class Habits(nn.Module):
@@ -96,15 +127,18 @@ def as_model(network: Network, card: dict[str, Any]) -> Model:
     return Model(described, network=to_onnx(network, WIDTH))
 
 
-def network_of(model: Model) -> Network:
+def to_adapt(model: Model, taught: Iterable[Output]) -> Network:
+    """A model that was adapted before goes on from its own layers."""
     weights = weights_of(model.network)
     try:
         architecture = Architecture(**model.card.get("architecture", {}))
         if "architecture" not in model.card:  # format 1
             architecture = replace(architecture, fine=len(weights["entry.bias"]), coarse=len(weights["down.bias"]))
-        architecture = replace(architecture, outputs=len(weights["exit.bias"]) // STEP_MS)
-        network = Network(architecture)
-        network.load_state_dict({name: weights[name] for name in network.state_dict()})
+        adapted = tuple(sorted({*architecture.adapted, *map(int, taught)}))
+        network = AdaptedNetwork(replace(architecture, outputs=len(weights["exit.bias"]) // STEP_MS, adapted=adapted))
+        network.load_state_dict(
+            {name: weights[name if name in weights else name.removeprefix("own_")] for name in network.state_dict()}
+        )
     except (KeyError, TypeError, RuntimeError) as error:
         raise InputError(
             "The model's network is not the one that its card describes. Copy or train it again."

@@ -36,6 +36,19 @@ def popped(clip: Clip, random: Generator) -> Clip:
     return replace(clip, samples=clip.samples + rumble)
 
 
+def clicked(clip: Clip, random: Generator) -> Clip:
+    """A smack of the lips or a mouse's click, well before the burst. No breath or vowel follows it."""
+    burst, voicing = clip.times[Output.BURST], clip.times[Output.VOICING]
+    first, length = at(burst - noise.log_uniform(random, 30, 220)), at(20)
+    if not first:
+        return clip
+    colour = noise.wander(len(noise.HERTZ), 6, 8, random) * noise.high_pass(random.uniform(100, 2500))
+    click = noise.shaped(colour, length, random) * np.exp(-np.arange(length) / at(noise.log_uniform(random, 0.4, 4)))
+    samples, peak = clip.samples.copy(), np.abs(clip.part(burst, voicing + 60)).max(initial=0)
+    samples[first : first + length] += click * (peak * noise.gain(random.uniform(-32, -6)) / np.abs(click).max())
+    return replace(clip, samples=samples)
+
+
 def strongly_aspirated(clip: Clip, random: Generator) -> Clip:
     """Aspiration as loud as the vowel's first cycles, and with its formants, as a distant microphone hears it."""
     burst, voicing = clip.times[Output.BURST], clip.times[Output.VOICING]

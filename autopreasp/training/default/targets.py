@@ -25,6 +25,8 @@ _STRETCHES = {
     "no voice": (Output.VOICE, 0),
     "open": (Output.NO_CLOSURE, 1),
     "shut": (Output.NO_CLOSURE, 0),
+    "no creak": (Output.CREAK, 0),
+    "creak": (Output.CREAK, 1),  # the last, so that it overrules what is presumed
 }
 # What landmarks say of the sound: from so many milliseconds after one to so many after another.
 _IMPLIED = (
@@ -75,10 +77,11 @@ def _voice(clip: Clip, targets: Targets) -> None:
     for name, first, after, last, before in _IMPLIED:
         if first in times and last in times:
             known[name].append((times[first] + after, times[last] + before))
-    if Output.PREVOICING in times and not clip.stretches:  # it may fade before the burst
+    if Output.PREVOICING in times and not clip.stretches.get("voice"):  # it may fade before the burst
         known["voice"].append((times[Output.PREVOICING], (times[Output.PREVOICING] + times[Output.BURST]) / 2))
     if times.get(Output.VOICING, -np.inf) - times.get(Output.BURST, np.inf) > _LONG_LAG_MS:
         known["no voice"].append((times[Output.BURST] - _LONG_LAG_MS, times[Output.BURST]))
+    known["no creak"] = known["voice"] + known["no voice"]
     for name, (output, value) in _STRETCHES.items():
         for stretch in known[name]:
             targets.values[output, _stretch(*stretch)], targets.weights[output, _stretch(*stretch)] = (
