@@ -149,7 +149,7 @@ def test_no_speaker_is_on_both_sides_of_a_fold(count, corpus):
 
 
 def test_cross_validation_tests_every_label_once(corpus):
-    evaluation = autopreasp.evaluate(corpus, manual="truth", leave_one_speaker_out=True)
+    evaluation = autopreasp.evaluate(corpus, manual="truth", model="structured", leave_one_speaker_out=True)
     assert evaluation.figures()["tokens"] == 18 and evaluation.figures()["within_20ms"] > 70
     assert evaluation.figures(aspect="presence")["false_alarms"] == 100  # the structured model assumes presence
     assert not evaluation.notes
@@ -157,7 +157,7 @@ def test_cross_validation_tests_every_label_once(corpus):
 
 def test_training_on_another_corpus(corpus, tmp_path):
     save_speaker(tmp_path, 9, words=12)
-    evaluation = autopreasp.evaluate(corpus, manual="truth", train_on=tmp_path)
+    evaluation = autopreasp.evaluate(corpus, manual="truth", model="structured", train_on=tmp_path)
     assert evaluation.figures()["tokens"] == 18 and evaluation.figures()["within_20ms"] > 70
     with pytest.raises(InputError, match="8 tokens are in both corpora"):
         autopreasp.evaluate(corpus, manual="truth", train_on=[tmp_path, corpus / "s1"])

@@ -5,12 +5,15 @@ import shutil
 from dataclasses import asdict
 from pathlib import Path
 
+import numpy as np
 import pytest
 from support import SPEECH, WORDS, cli, column, save, table
 
 import autopreasp
 from autopreasp import InputError, accent
 from autopreasp.corpus.synthetic import Syllable, synthesise
+from autopreasp.features.network import OnnxNetwork
+from autopreasp.features.spectra import WIDTH
 from autopreasp.io.models import SHIPPED, read_model, write_model
 
 STORED = Path(__file__).parent / "stored" / "0.1"
@@ -81,16 +84,19 @@ def test_an_accent_classifier_of_0_1(tmp_path):
 
 @pytest.mark.parametrize("described", [True, False], ids=["format 2", "format 1"])
 def test_a_network_of_any_size_can_be_adapted(tmp_path, described):
-    from autopreasp.training.default.network import Architecture, Network, as_model, network_of
+    pytest.importorskip("torch")
+    from autopreasp.training.default.network import Architecture, Network, as_model, to_adapt
 
     size = Architecture(fine=64, coarse=32, **({"late": (1,)} if described else {}))
     model = as_model(Network(size), {})
     if not described:
         del model.card["architecture"]
     write_model(model, tmp_path)
-    again = network_of(read_model(tmp_path))
+    again = to_adapt(read_model(tmp_path), ())
     assert json.dumps(asdict(again.architecture)) == json.dumps(asdict(size))
-    assert as_model(again, {}).network == model.network
+    features = np.random.default_rng(0).normal(size=(64, WIDTH)).astype(np.float32)
+    before, after = (OnnxNetwork(each.network)(features) for each in (model, as_model(again, {})))
+    assert after == pytest.approx(np.tile(before, 2), abs=1e-5)
 
 
 def flip_a_bit(folder):

@@ -57,7 +57,7 @@ def test_own_labels_and_a_bad_file(tmp_path):
     corpus = save_corpus(tmp_path / "corpus", 2, labels=OWN_LABELS)
     (corpus / "s0" / "broken.wav").write_text("no sound")
     shutil.copy(corpus / "s0" / "list.TextGrid", corpus / "s0" / "broken.TextGrid")
-    arguments = "train", corpus, "--manual", "truth", "--out", tmp_path / "model"
+    arguments = "train", corpus, "--manual", "truth", "--model", "structured", "--out", tmp_path / "model"
     unnamed = cli(*arguments)
     assert "Too few labels: 0 usable" in unnamed.output and "'[h]' (36)" in unnamed.output
     named = cli(*arguments, "--pre-label", "[h]", "--closure-label", "c?")
@@ -126,7 +126,7 @@ def test_adapting_the_default_model_shows_before_and_after(stranger, tmp_path, m
     change = held_out["adapting"]["preaspiration"]
     assert run.exit_code == 0 and held_out["unit"] == "tokens" and change["tokens"] == 10
     assert f"{change['before_ms']:.1f} ms before, {change['after_ms']:.1f} ms after. {change['verdict']}" in run.stdout
-    assert "accuracy on vot was not checked" in run.stdout
+    assert (model / "network.onnx").read_bytes() != (SHIPPED / "default" / "network.onnx").read_bytes()
     assert len(autopreasp.measure(stranger, model=model, measure="preaspiration,vot")) == 64
 
 
@@ -160,7 +160,7 @@ def test_the_verdict_on_adapting(errors, verdict):
         ({"out": "default"}, "shipped model"),
         ({"model": "teo"}, "can be trained"),
         ({"model": "frame", "start": "default"}, "not a frame one"),
-        ({"measure": "vot"}, "pre-aspiration alone"),
+        ({"measure": "vot", "model": "structured"}, "pre-aspiration alone"),
         ({"manual": "bell"}, "Their tiers are 'phones', 'truth', 'words'"),
         ({"pre_label": "x", "closure_label": "X"}, "two meanings"),
         ({"windows": "truth"}, "give the answer away"),

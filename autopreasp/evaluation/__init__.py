@@ -23,29 +23,32 @@ def evaluate(
     leave_one_speaker_out: bool = False,
     train_on: Paths | None = None,
     start: StrPath | None = None,
+    network: bool | None = None,
     seed: int = 0,
     progress: Progress | None = None,
     **choices: Unpack[LabelChoices],
 ) -> Evaluation:
-    """Compare measurements with the labels on the tier `manual`, and write tables and plots to `out` if it is given.
+    """Compare measurements with a person's labels, and write tables and plots to `out` if it is given.
+
+    The labels are on the tier `manual`, or else they are the corrections of a results folder, which were not blind.
 
     Parameters
     ----------
     model
-        The name or folder of a model to run as it is ("default"), or the kind to train ("structured").
+        The name or folder of a model to run as it is ("default"), or the kind to train afresh.
     against
         A second tier to compare, in place of a model.
     folds, leave_one_speaker_out, train_on
         Train afresh: in folds of whole speakers, once for each speaker, or on another corpus.
-    start
-        With one of those three, the model to adapt.
+    start, network
+        With one of those three, the model to adapt, and whether its network learns too; as in `train`.
     progress
         Called with the number of steps done and the number to do.
 
     docs/evaluating.md gives the other options and defines the figures. Raises `InputError` if there are no labels.
     """
     labelling = Labelling.of(**choices)
-    if labelling.annotation is None:
+    if labelling.annotation is None and against is not None:
         raise InputError(f"Name the tier that holds your own labels ({option('manual')}).")
     trains = sum((folds is not None, leave_one_speaker_out, train_on is not None))
     if trains + (against is not None) > 1:
@@ -69,9 +72,11 @@ def evaluate(
     if against is not None:
         result = protocols.of_tier(inputs, labelling, str(against), progress)
     elif not trains:
-        result = protocols.of_model(inputs, labelling, model or "default", progress)
+        result = protocols.of_model(inputs, labelling, model, progress)
     else:
-        learner = Learner.of(model, start, labelling.selection.measures, seed)
+        learner = Learner.of(model, start, () if labelling.any_measure else labelling.selection.measures, seed, network)
+        if labelling.any_measure:
+            labelling = labelling.narrowed(learner.measures)
         if train_on is None:
             result = protocols.across_speakers(inputs, labelling, learner, folds, progress)
         else:

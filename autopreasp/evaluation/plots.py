@@ -1,17 +1,9 @@
 """Automatic durations against manual ones."""
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from autopreasp.corpus.agreement import Comparison, Table, durations
-
-
-def scatter(axes: Axes, manual: Table, automatic: Table, unit: str) -> None:
-    axes.scatter(manual, automatic, s=9, alpha=0.4, linewidths=0)
-    axes.axline((0, 0), slope=1, color="black", linewidth=0.8)
-    limits = min(axes.get_xlim()[0], axes.get_ylim()[0]), max(axes.get_xlim()[1], axes.get_ylim()[1])
-    axes.set(xlabel=f"Manual ({unit})", ylabel=f"Automatic ({unit})", xlim=limits, ylim=limits)
+from autopreasp.corpus.agreement import Comparison, durations
 
 
 def plot_agreement(comparison: Comparison) -> Figure:
@@ -21,7 +13,10 @@ def plot_agreement(comparison: Comparison) -> Figure:
     figure = Figure(figsize=(10, 4.6), layout="constrained")
     figure.suptitle(f"{comparison.measure}: {len(manual)} of {figures['tokens']} labelled tokens were found")
     left, right = figure.subplots(1, 2)
-    scatter(left, manual, automatic, "ms")
+    left.scatter(manual, automatic, s=9, alpha=0.4, linewidths=0)
+    left.axline((0, 0), slope=1, color="black", linewidth=0.8)
+    limits = min(left.get_xlim()[0], left.get_ylim()[0]), max(left.get_xlim()[1], left.get_ylim()[1])
+    left.set(xlabel="Manual (ms)", ylabel="Automatic (ms)", xlim=limits, ylim=limits)
     left.set_title(f"r = {figures['correlation']:.2f}" if np.isfinite(figures["correlation"]) else "")
 
     right.scatter((manual + automatic) / 2, automatic - manual, s=9, alpha=0.4, linewidths=0)

@@ -10,7 +10,7 @@ from autopreasp.corpus.files import LabelledFile, read_folder
 from autopreasp.corpus.notes import Notes
 from autopreasp.corpus.options import Labelling
 from autopreasp.corpus.truths import manual_tiers, tier_measurements
-from autopreasp.detectors.registry import model_folder
+from autopreasp.detectors.registry import load_model, model_folder
 from autopreasp.errors import InputError, option
 from autopreasp.evaluation.result import Evaluation
 from autopreasp.io.inputs import Paths, StrPath
@@ -27,12 +27,22 @@ from autopreasp.training.card import known_speakers
 from autopreasp.training.holdout import Split, cross_validate, speaker_folds, speakers_of
 from autopreasp.training.kinds import Learner
 
+_NO_CORRECTIONS = "changed or accepted by a person. Review some, or name the tier that holds your own labels ({})."
 
-def of_model(inputs: Paths, labelling: Labelling, model: StrPath, progress: Progress | None) -> Evaluation:
-    """The model's results are those of `measure`, down to its settling of overlaps between neighbours."""
-    detector, version = checked_model(Options(labelling.selection, model))
+
+def of_model(inputs: Paths, labelling: Labelling, model: StrPath | None, progress: Progress | None) -> Evaluation:
+    """The model's results are those of `measure`, down to its settling of overlaps between neighbours.
+
+    With no model named, corrections are compared with the very values that they replaced.
+    """
+    folder = model_folder(model or "default")
+    if labelling.any_measure:
+        labelling = labelling.narrowed(load_model(folder).detector.measures)
+    detector, version, _ = checked_model(Options(labelling.selection, model or "default"))
 
     def measure(file: LabelledFile) -> list[Measurement]:
+        if model is None and file.labels.automatic is not None:
+            return file.labels.automatic
         with file.load() as loaded:
             channels = speaker_channels(loaded.recording, file.labels.tokens, file.selection.channel)
             found = detection.detect(loaded.recording, file.labels.tokens, detector, channels)
@@ -41,8 +51,9 @@ def of_model(inputs: Paths, labelling: Labelling, model: StrPath, progress: Prog
         return [marking.measurement for marking in markings]
 
     pairs, notes = _paired(inputs, labelling, measure, progress)
-    heard = known_speakers(read_model(model_folder(model)).card)
-    return _result(f"The model {version}, with {labelling.windows}", pairs, notes, labelling, heard)
+    heard = known_speakers(read_model(folder).card)
+    versions = ", ".join(sorted({pair.estimate.model for pair in pairs} - {""})) or version
+    return _result(f"The model {versions}, with {labelling.windows}", pairs, notes, labelling, heard)
 
 
 def of_tier(inputs: Paths, labelling: Labelling, tier: str, progress: Progress | None) -> Evaluation:
@@ -121,18 +132,33 @@ def _corpus(inputs: Paths, labelling: Labelling, progress: Progress | None) -> L
 
 
 def _refuse_unlabelled(truths: Sequence[Measurement], notes: Notes, labelling: Labelling) -> None:
-    assert labelling.annotation
-    for measure in labelling.selection.measures:
-        if not any(truth.measure == measure for truth in truths):
-            raise InputError(
-                f"No {measure} token is labelled on tier {labelling.annotation.tier!r}.{notes.why_so_few()}"
-            )
+    where = (
+        f"labelled on tier {labelling.annotation.tier!r}."
+        if labelling.annotation
+        else _NO_CORRECTIONS.format(option("manual"))
+    )
+    measures = [truth.measure for truth in truths]
+    for measure in labelling.narrowed(measures).selection.measures:
+        if measure not in measures:
+            raise InputError(f"No {measure} token is {where}{notes.why_so_few()}")
 
 
 def _result(title: str, pairs: list[Pair], notes: Notes, labelling: Labelling, heard: Collection[str]) -> Evaluation:
     lines = notes.lines(unmatched_count_as="left out" if labelling.ignore_unmatched else "counted as misses")
     if not any(pair.truth.status == "present" for pair in pairs):
         lines.append(" ".join(["No token is labelled present.", *notes.unread()]))
+    if labelling.annotation is None:
+        lines.append(
+            "These labels were not blind: they are corrections, made with the model's boundaries in view, and of "
+            "tokens "
+            "that may not be a random sample. For figures to publish, label a blind sample."
+        )
+    if negative := sum((p.truth.length() or 0) > 0 > (p.estimate.length() or 0) for p in pairs):
+        lines.append(
+            f"VOTs that are labelled positive and were measured as negative: {negative}. If your labels leave out "
+            f"voice "
+            "in the closure, compare them with lag_ms in tokens.csv."
+        )
     if labelling.paper_window:
         lines.append("These figures flatter: the paper's windows are cut from the labels, which no real use allows.")
     if known := sorted({pair.speaker for pair in pairs}.intersection(heard)):

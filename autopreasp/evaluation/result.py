@@ -54,7 +54,10 @@ class Evaluation:
             rows.append(
                 {column: manual[column] for column in _PLACE_COLUMNS}
                 | {f"manual_{column}": manual[column] for column in _PAIRED_COLUMNS}
-                | {column: automatic[column] for column in (*_PAIRED_COLUMNS, "reason", "probability", "review")}
+                | {
+                    column: automatic[column]
+                    for column in (*_PAIRED_COLUMNS, "reason", "probability", "review", "lag_ms")
+                }
             )
         return _frame(rows)
 

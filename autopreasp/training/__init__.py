@@ -1,4 +1,4 @@
-"""`autopreasp.train`: a model from a user's own labels. Only the frame and default models need torch."""
+"""`autopreasp.train`: a model from a user's own labels. Only training a network needs torch."""
 
 import os
 from collections import Counter
@@ -16,8 +16,9 @@ from autopreasp.io.models import SHIPPED, write_model
 from autopreasp.measuring.progress import Progress, stage
 from autopreasp.records import Example, Model
 from autopreasp.training.card import Change, card_figures, with_card
-from autopreasp.training.holdout import hold_out, measure_examples, speakers_of
+from autopreasp.training.holdout import hold_out, speakers_of
 from autopreasp.training.kinds import Learner
+from autopreasp.training.measured import measure_examples
 
 FEWEST_TOKENS = 20  # of each measure
 
@@ -54,6 +55,9 @@ class Trained:
                 f"  {measure}, all {change['tokens']} tokens: mean error {change['before_ms']:.1f} ms before, "
                 f"{change['after_ms']:.1f} ms after. {change['verdict']}"
             )
+        for manner, offsets in card.get("offsets", {}).items():
+            if moved := [f"{name.replace('_', ' ')} {ms:+.1f} ms" for name, ms in offsets.items() if ms]:
+                lines.append(f"In a {manner}, it now moves: {', '.join(moved)}.")
         return "\n".join([*lines, *self.notes, *card["limits"], f"Model: {self.folder}"])
 
 
@@ -63,6 +67,7 @@ def train(
     *,
     model: str | None = None,
     start: StrPath | None = None,
+    network: bool | None = None,
     seed: int = 0,
     progress: Progress | None = None,
     **choices: Unpack[LabelChoices],
@@ -77,7 +82,11 @@ def train(
     inputs
         Recordings or folders of them, or a results folder of `measure_files`.
     model, start
-        The kind, "structured" (the default), "frame" or "default"; or the name or folder of a model to adapt.
+        The kind to train afresh, "structured", "frame" or "default"; or the name or folder of a model to adapt.
+        With neither, the default model is adapted.
+    network
+        In adapting the default model, whether to train its network besides fitting its offsets. By default it is
+        trained if the extra `train` is installed.
     manual
         The tier that holds the labels. Without it, they are the tokens that a person changed or accepted on
         autopreasp's own tiers.
@@ -87,11 +96,17 @@ def train(
     docs/evaluating.md gives the other options. Raises `InputError` if there are too few usable labels.
     """
     labelling = Labelling.of(**choices)
-    learner = Learner.of(model, start, labelling.selection.measures, seed)
+    learner = Learner.of(model, start, () if labelling.any_measure else labelling.selection.measures, seed, network)
     folder = _free_folder(out, start)
     corpus = load_examples(inputs, labelling, stage(progress, 0, 3))
+    measures = (example.truth.measure for example in corpus.examples)
+    labelling = labelling.narrowed(filter(learner.measures.__contains__, measures), FEWEST_TOKENS)
+    untaught = [example for example in corpus.examples if example.truth.measure not in labelling.selection.measures]
+    corpus = corpus._replace(examples=[e for e in corpus.examples if e.truth.measure in labelling.selection.measures])
     usable = [example for example in corpus.examples if learner.can_use(example)]
     notes = _unusable(corpus.examples, usable, learner)
+    if untaught:
+        notes.append(f"Corrections of {untaught[0].truth.measure} that were not learned from: {len(untaught)}.")
     _refuse_too_few(usable, corpus, labelling, notes)
 
     # Tokens that the model cannot learn from are still tested, as they will be in use.

@@ -15,6 +15,7 @@ from autopreasp.errors import option
 from autopreasp.records import Example, Measure, Model
 from autopreasp.training.holdout import speakers_of
 from autopreasp.training.kinds import Learner
+from autopreasp.training.offsets import teaches_presence
 
 _ENOUGH_FROM_SCRATCH = 1000  # tokens, for the default network
 
@@ -60,11 +61,12 @@ def with_card(
         "seed": learner.seed,
         "labels": f"tier {labelling.annotation.tier!r}" if labelling.annotation else "corrections",
         "windows": labelling.windows,
+        "network": learner.network,
         "tokens": Counter(example.truth.measure for example in examples),
         "speakers": speakers_of(examples),
     }
     card = {**model.card, "training": training, "held_out": held_out}
-    card["limits"] = _limits(model, learner, examples, labelling, held_out["unit"])
+    card["limits"] = _limits(learner, examples, labelling, held_out["unit"])
     if learner.start:
         inherited = ("training", "data", "credit", "licence", "limits", "adapted_from")
         card["adapted_from"] = {key: learner.start.card[key] for key in inherited if key in learner.start.card}
@@ -78,9 +80,8 @@ def known_speakers(card: Any) -> set[str]:
     return set(card.get("training", {}).get("speakers", ())) | known_speakers(card.get("adapted_from"))
 
 
-def _limits(model: Model, learner: Learner, examples: Sequence[Example], labelling: Labelling, unit: str) -> list[str]:
+def _limits(learner: Learner, examples: Sequence[Example], labelling: Labelling, unit: str) -> list[str]:
     default, taught = learner.kind == "default", labelling.selection.measures
-    untaught = " and ".join(measure for measure in model.card["measures"] if measure not in taught)
     heard = known_speakers(learner.start and learner.start.card) & set(speakers_of(examples))
     limits = {
         "It does not decide presence: it reports a pre-aspiration in every window.": not default,
@@ -90,14 +91,16 @@ def _limits(model: Model, learner: Learner, examples: Sequence[Example], labelli
         "Corrected tokens are no random sample, and accepted ones hold the earlier model's own boundaries.": (
             labelling.annotation is None
         ),
-        "No token was labelled absent, so its decisions on presence are unchecked.": (
-            default and "preaspiration" in taught and all(example.truth.status == "present" for example in examples)
+        "Too few tokens were labelled present, or absent, to teach it which is which.": (
+            default and "preaspiration" in taught and not teaches_presence(examples)
+        ),
+        f"Its network was left as it was. With the extra train, it can learn more ({option('network')}).": (
+            not learner.network
         ),
         f"So few tokens rarely teach the default network from scratch. Adapt the shipped one ({option('start')}).": (
             default and learner.start is None and len(examples) < _ENOUGH_FROM_SCRATCH
         ),
         "Its probabilities, intervals and review flags were not calibrated on these labels.": default,
-        f"Its accuracy on {untaught} was not checked, and adapting may have changed it.": bool(untaught),
         f"The model that it started from was trained on speakers named {', '.join(sorted(heard))}.": bool(heard),
     }
     return [limit for limit, holds in limits.items() if holds]

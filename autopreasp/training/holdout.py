@@ -1,20 +1,17 @@
-"""Keeping examples out of training, and measuring them."""
+"""Keeping examples out of training."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from autopreasp.corpus.agreement import Pair
-from autopreasp.detectors.registry import build_detector
 from autopreasp.errors import InputError, option
-from autopreasp.io.sound import from_array
-from autopreasp.measuring import detection
 from autopreasp.measuring.progress import Progress, stage
-from autopreasp.records import Example, Model
+from autopreasp.records import Example
 from autopreasp.training.kinds import FEWEST_IN_A_FIT, Learner
+from autopreasp.training.measured import measure_examples
 
 _HELD_SHARE = 0.3
 _FEWEST_HELD, _MOST_HELD_SHARE = 5, 0.6
@@ -83,18 +80,6 @@ def hold_out(
     shuffled = [examples[index] for index in random.permutation(len(examples))]
     shuffled.sort(key=lambda example: (example.truth.measure, example.truth.status, usable(example)))
     return split_off(shuffled, [index % 3 == 1 for index in range(len(shuffled))]), "tokens"
-
-
-def measure_examples(model: Model, examples: Sequence[Example]) -> list[Pair]:
-    detector, pairs = build_detector(model), []
-    for example in examples:
-        audio, token = example.audio, example.truth.token
-        found = example.truth.refused("it lies outside the recording")
-        if len(audio.samples):
-            recording, alone = from_array(audio.samples, audio.rate, start=audio.start), (example.truth.measure,)
-            found = detection.detect(recording, [replace(token, measures=alone)], detector)[0].measurements[0]
-        pairs.append(Pair(example.file, example.speaker, example.truth, found))
-    return pairs
 
 
 def cross_validate(learner: Learner, splits: Sequence[Split], progress: Progress | None = None) -> list[list[Pair]]:

@@ -22,8 +22,8 @@ class Optimiser:
     ) -> None:
         """`aids` are fitted along with the network, and are no part of the result."""
         self.network, self.steps, self.rate, self.step = network, steps, rate, 0
-        self.parameters = [parameter for module in (network, *aids) for parameter in module.parameters()]
-        hidden = [p for name, p in network.named_parameters() if p.ndim == 2 and not name.startswith("exit")]
+        self.parameters = [p for module in (network, *aids) for p in module.parameters() if p.requires_grad]
+        hidden = [p for name, p in network.named_parameters() if p.requires_grad and p.ndim == 2 and "exit" not in name]
         others = [p for p in self.parameters if not any(p is h for h in hidden)]
         self.methods = [
             torch.optim.Muon(hidden, weight_decay=decay, ns_steps=4, adjust_lr_fn="match_rms_adamw"),
@@ -38,7 +38,9 @@ class Optimiser:
         cost.backward()
         torch.nn.utils.clip_grad_norm_(self.parameters, _LARGEST_GRADIENT, error_if_nonfinite=True)
         for method in self.methods:
-            method.param_groups[0]["lr"] = self.rate * min((self.step + 1) / _WARM_UP_STEPS, 1, 0.03 + 1.4 * (1 - done))
+            method.param_groups[0]["lr"] = self.rate * min(
+                (self.step + 1) / min(_WARM_UP_STEPS, self.steps / 4), 1, 0.03 + 1.4 * (1 - done)
+            )
             method.step()
             method.zero_grad()
         self.average.update_parameters(self.network)
