@@ -1,55 +1,53 @@
 """The linguistic analysis of Sheena et al. (2017), section 5.3, on manual and automatic durations side by side.
 
 CORPUS holds the labelled recordings. MEASUREMENTS are tables or results folders of `autopreasp measure`, made by a
-model that was not trained on these speakers. Needs: pip install ".[stats]"
+model that was not trained on these speakers. Needs: autopreasp add stats
 """
 
 import warnings
+from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
 
 import click
 import pandas
+import parselmouth
 from matplotlib.figure import Figure
+from parselmouth.praat import call
 
 import autopreasp
-from autopreasp.corpus.files import LabelledFile, read_folder
-from autopreasp.corpus.options import Labelling
-from autopreasp.errors import require_extra
-from autopreasp.evaluation.plots import scatter
-from autopreasp.io.results import write_figure, write_frame
-from autopreasp.tiers.runs import nearest
-from autopreasp.tokens.tiers import named_tier
 
 SCALES = {"raw": "ms", "normalised": "% of the word"}
 SOURCES = ("manual", "automatic")
 CLAIMS = {"p < t < k": ("t_minus_p", "k_minus_t"), "final > medial": ("final_minus_medial",)}
 FEWEST_OF_A_VOWEL = 10
+PLACES = {"p": "labial", "t": "coronal", "k": "dorsal"}
 
 
 def manual_durations(corpus: Path, manual: str, vowel_tier: str | None) -> pandas.DataFrame:
-    def rows(file: LabelledFile) -> list[dict[str, object]]:
-        vowels = named_tier(file.grid, vowel_tier).labelled if vowel_tier else []
-        return [
-            {
-                "stem": file.source.audio.stem,
-                "speaker": file.speaker_of(token),
-                "phone_start": round(token.phone.start, 6),
-                "place": token.place,
-                "vowel": (vowels[nearest(vowels, truth.start - 0.01)[1]] if vowels else token.previous).label.rstrip(
-                    "012"
-                ),
-                "manual_raw": 1000 * truth.length(),
-            }
-            for truth in file.labels.truths
-            if truth.status == "present" and (token := truth.token).manner == "stop"
-        ]
-
-    found, notes = read_folder(corpus, Labelling.of(manual=manual), rows)
-    if not found:
-        raise autopreasp.InputError(f"No stop has a pre-aspiration on tier {manual!r}.{notes.why_so_few()}")
-    for message in notes.failures.values():
+    evaluation = autopreasp.evaluate(corpus, manual=manual, ignore_unmatched=True)
+    for message in evaluation.failures.values():
         click.echo(f"Passed over: {message}", err=True)
-    return pandas.DataFrame(found)
+    tokens = evaluation.tokens()
+    tokens = tokens.assign(place=tokens.phone.str.lower().map(PLACES)).query("manual_status == 'present'")
+    tokens = tokens.dropna(subset="place").rename(columns={"manual_duration_ms": "manual_raw"})
+    if tokens.empty:
+        raise autopreasp.InputError(f"No /p t k/ has a pre-aspiration on tier {manual!r}.")
+    places = zip(tokens.file, tokens.manual_start - 0.01, strict=True)
+    return tokens.assign(
+        stem=[PurePosixPath(file).stem for file in tokens.file],
+        vowel=[label_before(corpus / file, vowel_tier, time) if vowel_tier else None for file, time in places],
+    )[["stem", "speaker", "phone_start", "place", "vowel", "manual_raw"]]
+
+
+def label_before(recording: Path, tier: str, time: float) -> str:
+    """The label at a time or, in a gap, the last one before it."""
+    grid = parselmouth.read(str(recording.with_suffix(".TextGrid")))
+    names = [call(grid, "Get tier name", number + 1) for number in range(call(grid, "Get number of tiers"))]
+    if tier not in names:
+        raise autopreasp.InputError(f"The TextGrid of {recording} has no tier {tier!r}. Choose from: {names}.")
+    intervals = range(call(grid, "Get interval at time", names.index(tier) + 1, time), 0, -1)
+    labels = (call(grid, "Get label of interval", names.index(tier) + 1, number).strip() for number in intervals)
+    return next(filter(None, labels), "")
 
 
 def joined(manual: pandas.DataFrame, measured: pandas.DataFrame, men: list[str]) -> pandas.DataFrame:
@@ -62,7 +60,8 @@ def joined(manual: pandas.DataFrame, measured: pandas.DataFrame, men: list[str])
     if tokens.duplicated(["speaker", "stem", "phone_start"]).any() or (tokens.person != "").any():
         raise autopreasp.InputError("Give each token once, as the model measured it and without corrections.")
     tokens = tokens.dropna(subset=["automatic_raw", "word_ms"])
-    tokens = tokens[tokens.position.isin(["medial", "final"]) & (tokens.place != "")]
+    tokens = tokens[tokens.position.isin(["medial", "final"])]
+    tokens = tokens.assign(vowel=tokens.vowel.fillna(tokens.previous).str.rstrip("012"))
     tokens = tokens[tokens.groupby("vowel").vowel.transform("size") >= FEWEST_OF_A_VOWEL]
     if tokens.speaker.nunique() < 2 or tokens.place.nunique() < 3 or tokens.position.nunique() < 2:
         raise autopreasp.InputError(
@@ -123,11 +122,13 @@ def analyse(tokens: pandas.DataFrame, out: Path) -> None:
         print(f"\n{title}\n{pandas.concat(effects, axis=1).round(4).to_string()}")
         for claim, terms in CLAIMS.items():
             print(f"{claim}: " + "; ".join(f"{source}: {verdict(effects[source], terms)}" for source in SOURCES))
-        scatter(axes, manual, automatic, unit)
-        axes.set_title(title)
+        axes.scatter(manual, automatic, s=9, alpha=0.4, linewidths=0)
+        axes.axline((0, 0), slope=1, color="black", linewidth=0.8)
+        axes.set(title=title, xlabel=f"Manual ({unit})", ylabel=f"Automatic ({unit})")
         tables[scale] = pandas.concat(effects)
-    write_frame(pandas.concat(tables, names=["scale", "source", "term"]).reset_index(), out / "effects.csv")
-    write_figure(figure, out / "correlations.png")
+    out.mkdir(parents=True, exist_ok=True)
+    pandas.concat(tables, names=["scale", "source", "term"]).round(6).to_csv(out / "effects.csv")
+    figure.savefig(out / "correlations.png", dpi=130)
 
 
 @click.command(help=__doc__)
@@ -138,8 +139,9 @@ def analyse(tokens: pandas.DataFrame, out: Path) -> None:
 @click.option("--vowel-tier", help="A tier that names the vowel.  [default: the phone before the stop]")
 @click.option("--men", default="", metavar="A,B", help="The male speakers. Without them, sex is left out.")
 def main(corpus: Path, measurements: list[str], out: Path, manual: str, vowel_tier: str | None, men: str) -> None:
+    if not find_spec("statsmodels"):
+        raise click.ClickException("This analysis needs statsmodels. Run: autopreasp add stats")
     try:
-        require_extra("statsmodels", "stats", "This analysis")
         measured = pandas.concat(map(autopreasp.read_table, measurements))
         analyse(joined(manual_durations(corpus, manual, vowel_tier), measured, men.split(",")), out)
     except autopreasp.AutopreaspError as error:

@@ -232,7 +232,7 @@ def test_wrong_requests(known, unknown, tmp_path, monkeypatch):
     with pytest.raises(InputError, match="another kind of model"):
         accent.train(known, other)
     monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
-    with pytest.raises(MissingExtraError, match=r"\[accent\]"):
+    with pytest.raises(MissingExtraError, match="autopreasp add accent"):
         accent.evaluate(known)
 
 
@@ -277,3 +277,14 @@ def test_the_manual_runs(page, known, unknown, tmp_path, monkeypatch):
     commands = re.findall(r"^autopreasp (\w+ \w+ .*--out .*)$", text, re.MULTILINE)
     assert [cli(*command.split()).exit_code for command in commands] == [0] * max(len(commands), 2)
     exec("".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), {})
+
+
+def test_speech_unlike_all_the_training_speakers_is_flagged(corpora, tmp_path):
+    recordings = sorted((corpora / "accents").rglob("*.flac"))
+    heard = [path for path in recordings if path not in recordings[::5]]
+    accent.train(heard, tmp_path, table=corpora / "accents" / "speakers.csv")
+    alike = accent.predict(tmp_path, recordings[::5]).speakers
+    assert alike["review_reason"].str.contains("unlike").mean() < 0.2
+    others = accent.predict(tmp_path, corpora / "languages", speakers="folder").speakers
+    assert len(others) > 15 and others["review"].all()
+    assert others["review_reason"].str.contains("the speech is unlike").mean() > 0.8

@@ -10,6 +10,7 @@ from scipy.special import log_softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
+from autopreasp.accent.familiarity import remembered
 from autopreasp.accent.stops import Stop
 from autopreasp.errors import InputError, option
 
@@ -26,11 +27,12 @@ class TooFewStopsError(InputError):
 class AccentClassifier(ClassifierMixin, BaseEstimator):
     """`X` is a sequence of `Stop`s and `y` their accents. Every accent is taken to be equally likely beforehand.
 
-    All that is learned lies in `classes_` and in the plain arrays of `arrays_`, so saving needs no pickle.
+    All that is learned lies in `classes_` and in the plain arrays of `arrays_` and `heard_`, so saving needs no pickle.
     """
 
     classes_: NDArray[Any]
     arrays_: Arrays
+    heard_: Arrays  # see accent.familiarity; empty in a classifier of format 1
 
     def fit(self, X: Sequence[Stop], y: ArrayLike) -> Self:
         classes, labels = np.unique(np.asarray(y), return_inverse=True)
@@ -39,7 +41,7 @@ class AccentClassifier(ClassifierMixin, BaseEstimator):
         if len(classes) < 2:
             raise InputError(f"Training needs two accents or more, and found only: {', '.join(map(str, classes))}.")
         self.arrays_ = self._learn(list(X), labels, classes)
-        self.classes_ = classes
+        self.classes_, self.heard_ = classes, remembered(list(X))
         return self
 
     def predict_log_proba(self, X: Sequence[Stop]) -> Scores:

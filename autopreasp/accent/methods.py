@@ -23,7 +23,7 @@ METHODS: dict[str, Callable[[], AccentClassifier]] = {
     "combined": CombinedClassifier,
     "cues": CueClassifier,
 }
-_KIND = "accent"
+_KIND, _HEARD = "accent", "heard."
 _CLASSES = {each.__name__: each for each in (VotClassifier, HmmClassifier, CombinedClassifier, CueClassifier)}
 
 
@@ -45,7 +45,8 @@ def save(classifier: AccentClassifier, folder: StrPath, reading: Mapping[str, An
         "reading": dict(reading or {}),
         "autopreasp": __version__,
     }
-    write_model(Model(card, classifier.arrays_), as_paths(folder)[0])
+    heard = {_HEARD + name: array for name, array in classifier.heard_.items()}
+    write_model(Model(card, {**classifier.arrays_, **heard}), as_paths(folder)[0])
 
 
 def load(folder: StrPath) -> AccentClassifier:
@@ -60,7 +61,9 @@ def load_with_reading(folder: StrPath) -> tuple[AccentClassifier, dict[str, Any]
     model = read_model(path)
     try:
         classifier = _CLASSES[model.card["classifier"]](**model.card["parameters"])
-        classifier.classes_, classifier.arrays_ = np.array(model.card["accents"]), model.arrays
+        classifier.classes_ = np.array(model.card["accents"])
+        classifier.arrays_ = {name: array for name, array in model.arrays.items() if not name.startswith(_HEARD)}
+        classifier.heard_ = {k.removeprefix(_HEARD): array for k, array in model.arrays.items() if k.startswith(_HEARD)}
         return classifier, dict(model.card["reading"])
     except (KeyError, TypeError) as error:
         raise InputError(f"{path} does not hold an accent model. {remedy}") from error

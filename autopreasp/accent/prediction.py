@@ -1,11 +1,15 @@
 """The accents that a trained classifier gives to stops and to their speakers."""
 
+from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from pandas import DataFrame
 
 from autopreasp.accent.base import AccentClassifier, decide, pool
+from autopreasp.accent.familiarity import Familiarity
 from autopreasp.accent.reading import Corpus
 from autopreasp.io.inputs import StrPath
 from autopreasp.io.results import write_frames
@@ -35,11 +39,23 @@ class Prediction:
         agrees = tokens["accent"] == tokens["speaker"].map(speakers.set_index("speaker")["accent"])
         counts = agrees.groupby(tokens["speaker"]).agg(tokens="size", agreeing="sum")
         speakers = speakers.join(counts, on="speaker")
-        few = (speakers["tokens"] < _FEWEST_STOPS) | (2 * speakers["agreeing"] <= speakers["tokens"])
-        return cls(speakers.assign(review=few | (speakers["accent"] == "")), tokens, corpus.failures)
+        familiarity, stops = Familiarity(classifier.heard_) if classifier.heard_ else None, defaultdict(list)
+        for stop in corpus.stops:
+            stops[stop.speaker].append(stop)
+        reasons = [
+            (familiarity and familiarity.doubt(stops[row["speaker"]])) or _weak_evidence(row)
+            for row in speakers.to_dict("records")
+        ]
+        return cls(speakers.assign(review=[*map(bool, reasons)], review_reason=reasons), tokens, corpus.failures)
 
     def save(self, folder: StrPath) -> None:
         write_frames({"accent-speakers.csv": self.speakers, "accent-tokens.csv": self.tokens}, folder)
 
     def __str__(self) -> str:
         return self.speakers.to_string(index=False)
+
+
+def _weak_evidence(speaker: Mapping[Any, Any]) -> str:
+    if speaker["tokens"] < _FEWEST_STOPS:
+        return "there are too few stops"
+    return "the stops disagree" if not speaker["accent"] or 2 * speaker["agreeing"] <= speaker["tokens"] else ""

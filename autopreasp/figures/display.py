@@ -21,7 +21,7 @@ COLOURS = {
     "VOT": "#009E73",
     "prevoicing": "#CC79A7",
 }
-_WINDOW, _STEP, _RANGE_DB = np.hanning(112), 16, 60
+_WINDOW, _STEP, _PADDED, _RANGE_DB = 0.007, 0.001, 0.016, 60  # seconds, and decibels
 
 
 def view_of(measurement: Measurement) -> tuple[float, float]:
@@ -30,17 +30,18 @@ def view_of(measurement: Measurement) -> tuple[float, float]:
     return start - 0.12, min(max(interval.end for interval in intervals), start + 2) + 0.1
 
 
-def excerpt(
-    recording: Recording, measurement: Measurement, everyone: Sequence[Measurement], channel: int | None = None
-) -> Audio:
-    """The sound around a token, from the channel that its speaker was measured on."""
+def excerpts(
+    recording: Recording, shown: Sequence[Measurement], everyone: Sequence[Measurement], channel: int | None = None
+) -> list[Audio]:
+    """The sound around each token, from the channel that its speaker was measured on."""
     channels = speaker_channels(recording, [other.token for other in everyone], channel)
-    return recording.read(*view_of(measurement), RATE, channels[measurement.token.speaker])
+    return [recording.read(*view_of(each), RATE, channels[each.token.speaker]) for each in shown]
 
 
-def spectrogram(samples: NDArray[np.float32]) -> NDArray[np.float64]:
-    """Broad-band, pre-emphasised: frequencies (0 to 8 kHz) by milliseconds, from 0 (quiet) to 1 (the loudest)."""
-    padded = np.pad(np.nan_to_num(samples), len(_WINDOW) // 2 + 1)
-    frames = sliding_window_view(padded[1:] - 0.95 * padded[:-1], len(_WINDOW))[::_STEP]
-    decibels = 20 * np.log10(np.abs(np.fft.rfft(frames * _WINDOW, 256)).T + 1e-12)
+def spectrogram(samples: NDArray[np.float32], rate: int = RATE) -> NDArray[np.float64]:
+    """Broad-band, pre-emphasised: frequencies (to half the rate) by milliseconds, from 0 (quiet) to 1 (the loudest)."""
+    window = np.hanning(round(_WINDOW * rate))
+    padded = np.pad(np.nan_to_num(samples), len(window) // 2 + 1)
+    frames = sliding_window_view(padded[1:] - 0.95 * padded[:-1], len(window))[:: round(_STEP * rate)]
+    decibels = 20 * np.log10(np.abs(np.fft.rfft(frames * window, round(_PADDED * rate))).T + 1e-12)
     return np.clip(1 + (decibels - max(decibels.max(), -150)) / _RANGE_DB, 0, 1)

@@ -1,4 +1,4 @@
-"""A token's spectrogram, with its landmarks."""
+"""A token's spectrogram, with its landmarks, for a quick look in a notebook."""
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,7 +11,7 @@ from autopreasp.tiers.layers import spans_of
 _TOP = RATE / 2
 
 
-def plot_token(audio: Audio, measurement: Measurement, axes: Axes | None = None) -> Figure:
+def plot_measurement(audio: Audio, measurement: Measurement, axes: Axes | None = None) -> Figure:
     if axes is None:
         from matplotlib import pyplot
 

@@ -1,6 +1,9 @@
 """`autopreasp.write_report`: a study's results as one HTML page that needs no network."""
 
+from base64 import b64encode
 from datetime import date
+from hashlib import sha256
+from importlib.resources import files
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -33,6 +36,7 @@ def write_report(results: StrPath, out: StrPath | None = None, *, most: int = 10
         raise InputError(f"{page} is not the name of a page. Give a name that ends in .html.")
     rows = [row for each in standing for row in each.rows]
     templates = Environment(loader=PackageLoader(__name__, "."), autoescape=True, undefined=StrictUndefined)
+    script = files(__name__).joinpath("filter.js").read_text(encoding="utf-8")
     html = templates.get_template("report.html").render(
         title=folder.name,
         date=date.today().isoformat(),
@@ -43,6 +47,10 @@ def write_report(results: StrPath, out: StrPath | None = None, *, most: int = 10
         sections=sections(
             to_dataframe(rows), [_beside_sonorant(m.measurement) for each in standing for m in each.markings]
         ),
+        speakers=sorted({row["speaker"] for row in rows}),
+        phones=sorted({row["phone"] for row in rows}),
+        script=script,
+        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
         colours=COLOURS,
         doubtful=sum(row["review"] for row in rows),
         cards=doubtful_tokens(standing, most),

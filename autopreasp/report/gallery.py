@@ -11,8 +11,8 @@ from matplotlib.ticker import MaxNLocator
 from PIL import Image
 
 from autopreasp.errors import InputError
-from autopreasp.figures.display import COLOURS, RATE, excerpt, spectrogram
-from autopreasp.io.rows import Row
+from autopreasp.figures.display import COLOURS, RATE, excerpts, spectrogram
+from autopreasp.io.rows import doubt_of
 from autopreasp.measuring.loading import load
 from autopreasp.records import Audio, Measurement
 from autopreasp.study.folder import Standing, selection_of
@@ -25,7 +25,7 @@ Card = dict[str, Any]
 def doubtful_tokens(results: Sequence[Standing], most: int) -> list[Card]:
     """The most doubtful, in the order of the table."""
     flagged = [row for result in results for row in result.rows if row["review"]]
-    chosen = {id(row) for row in sorted(flagged, key=_doubt, reverse=True)[:most]}
+    chosen = {id(row) for row in sorted(flagged, key=doubt_of, reverse=True)[:most]}
     cards: list[Card] = []
     for result in results:
         if indices := [index for index, row in enumerate(result.rows) if id(row) in chosen]:
@@ -36,16 +36,11 @@ def doubtful_tokens(results: Sequence[Standing], most: int) -> list[Card]:
     return cards
 
 
-def _doubt(row: Row) -> float:
-    """A model that gives no probability flags only what it is unsure of."""
-    return 0.5 if row["doubt"] is None else row["doubt"]
-
-
 def _cards(result: Standing, indices: Sequence[int]) -> Iterator[Card]:
     measurements = [marking.measurement for marking in result.markings]
     with load(sound_of(result.entry), result.textgrid) as loaded:
-        for index in indices:
-            audio = excerpt(loaded.recording, measurements[index], measurements, selection_of(result.entry).channel)
+        shown, channel = [measurements[index] for index in indices], selection_of(result.entry).channel
+        for index, audio in zip(indices, excerpts(loaded.recording, shown, measurements, channel), strict=True):
             media = _media(audio, measurements[index]) if len(audio.samples) else {"problem": "No sound here."}
             yield {"row": result.rows[index]} | media
 

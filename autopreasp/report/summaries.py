@@ -1,5 +1,6 @@
 """Rates and durations. Every figure is of one measure and one consonant, so unlike sounds are never pooled."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -25,12 +26,11 @@ def sections(table: DataFrame, beside_sonorant: Sequence[bool]) -> list[dict[str
         rows = rows.assign(
             vowel=neighbour.mask(rows["sonorant"], "(none: a sonorant)"),
             counted=(rows["duration_ms"] < 0 if vot else rows["status"] == "present"),
-            present_ms=rows["duration_ms"].where(rows["status"] == "present"),
             unmeasurable=rows["status"] == "unmeasurable",
             breathy_only=rows["reason"] == "breathy only",
         )
         tables = {title: _groups(rows, columns) for title, columns in _GROUPINGS.items()}
-        every = [group for groups in tables.values() for group in groups if group["present"]]
+        every = [side for groups in tables.values() for group in groups for side in group["sides"]]
         ticks = MaxNLocator(4, steps=[1, 2, 5, 10], integer=True).tick_values(
             min([0, *(group["quantiles"][0] for group in every)]),
             max([1, *(group["quantiles"][-1] for group in every)]),
@@ -55,19 +55,26 @@ def _groups(rows: DataFrame, columns: list[str]) -> list[dict[str, Any]]:
     grouped = rows.groupby(columns)
     figures = grouped[["unmeasurable", "review", "counted", "breathy_only"]].sum().assign(tokens=grouped.size())
     measured = (figures["tokens"] - figures["unmeasurable"]).replace(0, float("nan"))
-    durations = grouped["present_ms"]
     figures = figures.assign(
-        rate=100 * figures["counted"] / measured,
-        breathy_only=100 * figures["breathy_only"] / measured,
-        present=durations.count(),
-        mean=durations.mean(),
-        deviation=durations.std(),
-        quantiles=durations.quantile(_QUANTILES).unstack().to_numpy().tolist(),
+        rate=100 * figures["counted"] / measured, breathy_only=100 * figures["breathy_only"] / measured
     )
+    sides = _sides(rows[rows["status"] == "present"], columns)
     return [
-        {str(name): value for name, value in group.items()} | {"names": [group[column] for column in columns]}
+        {str(name): value for name, value in group.items()} | {"names": names, "sides": sides.get(names, [])}
         for group in figures.reset_index().to_dict("records")
+        if (names := tuple(group[column] for column in columns))
     ]
+
+
+def _sides(present: DataFrame, columns: list[str]) -> dict[tuple[str, ...], list[dict[str, Any]]]:
+    """Positive and negative VOTs are two distributions, even of one consonant."""
+    durations = present.assign(negative=present["duration_ms"] < 0).groupby([*columns, "negative"])["duration_ms"]
+    sides = defaultdict(list)
+    if len(present):
+        quantiles = durations.quantile(_QUANTILES).unstack().to_numpy().tolist()
+        for (key, mean), deviation, own in zip(durations.mean().items(), durations.std(), quantiles, strict=True):
+            sides[key[:-1]].append({"mean": mean, "deviation": deviation, "quantiles": own})
+    return sides
 
 
 def _listed(rows: DataFrame) -> dict[Any, list[Any]]:
