@@ -7,16 +7,15 @@ AUTOPREASP_CORPORA, Praat, the extras, and Linux or macOS.
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 from typing import NamedTuple
 
 import click
@@ -28,7 +27,8 @@ import variations
 from corpora import corpora
 
 from autopreasp.io.praat import quoted
-from autopreasp.plugin.install import install
+from autopreasp.io.textgrid import read_textgrid, write_textgrid
+from autopreasp.setup.plugin import install
 
 MEASURING = {
     "default": {},
@@ -38,6 +38,8 @@ MEASURING = {
     "frame": {"model": "frame"},
     "teo": {"model": "teo", "measure": "vot"},
     "scan": {"scan": True},
+    "acoustics": {"acoustics": True},
+    "language": {"language": "en"},
 }
 SECONDS_A_TOKEN = 0.6
 
@@ -127,6 +129,16 @@ class Bench:
             (self.work / name / source.parent.name / source.name).symlink_to(source)
         return self.work / name
 
+    def without_phones(self, material: Material) -> Material:
+        """With only its words, to be aligned."""
+        root, folder = material.path if material.path.is_dir() else material.path.parent, f"words of {material.name}"
+        sounds = sorted(root.rglob("*.flac")) if material.path.is_dir() else [material.path]
+        copies = self.linked(sounds, folder, (sounds[0].suffix,))
+        for sound in sounds:
+            grid = read_textgrid(sound.with_suffix(".TextGrid"))
+            write_textgrid(replace(grid, tiers=grid.tiers[:1]), copies / sound.parent.name / f"{sound.stem}.TextGrid")
+        return Material(material.name, copies if material.path.is_dir() else copies / root.name / material.path.name)
+
     def long_file(self, hours: int) -> Material:
         count, path = round(hours * self.share * 3600 / SECONDS_A_TOKEN), self.work / f"{hours}h" / "long.wav"
         variations.joined((self.clips * 99)[:count], path, rate=44_100, channels=2, each=SECONDS_A_TOKEN)
@@ -142,25 +154,22 @@ class Bench:
         return ["praat", "--run", path]
 
     def click(self, material: Material, options: dict) -> list[object]:
-        script, fields = options.get("measure", "preaspiration"), ("", "", "", "", options.get("model", "default"))
+        script, language = f"measure_{options.get('measure', 'preaspiration')}", options.get("language", "")
+        fields = "", "", "", "", options.get("model", "default"), "", "", "yes" if "acoustics" in options else "no"
         if material.path.is_dir():
-            return self.praat(
-                f"{script}_folder.praat",
-                material.path,
-                self.out,
-                "find the stops in the sound" if options.get("scan") else "list them as failed",
-                *fields,
-            )
-        reading = "Read from file" if material is self.word else "Open long sound file"
+            bare = "find the stops in the sound" if options.get("scan") else "list them as failed"
+            return self.praat(f"{script}_folder.praat", material.path, self.out, bare, language, *fields)
+        reading = "Read from file" if material.name == self.word.name else "Open long sound file"
         opening = f"s = {reading}: {quoted(str(material.path))}\n"
         if not options.get("scan"):
             opening += f"Read from file: {quoted(str(material.path.with_suffix('.TextGrid')))}\nplusObject: s\n"
-        return self.praat(f"{script}.praat", *fields, opening=opening)
+        return self.praat(f"{script}.praat", language, "", *fields, opening=opening)
 
     def cases(self, wanted: str) -> Iterator[Case]:
         """Later cases may use what an earlier one wrote."""
         for feature, options in MEASURING.items():
             for material in (self.word, self.corpus, self.speech, self.hour) if re.search(wanted, feature) else ():
+                material = self.without_phones(material) if "language" in options else material
                 yield Case(feature, "terminal", material, terminal("measure", material.path, out=self.out, **options))
                 call = (
                     ("measure_files", material.path, self.out) if material.path.is_dir() else ("measure", material.path)
@@ -168,7 +177,9 @@ class Bench:
                 yield Case(feature, "Python", material, python(*call, **options))
                 if feature != "both measures":
                     yield Case(feature, "Praat", material, self.click(material, options))
-        for material in (self.word, self.corpus, self.hour) if re.search(wanted, "export report") else ():
+        for material in (
+            (self.word, self.corpus, self.hour) if re.search(wanted, "export report figure validate") else ()
+        ):
             results = self.work / f"results of {material.name}"
             run(terminal("measure", material.path, out=results), self.work)
             for path in results.rglob("*.TextGrid"):
@@ -177,7 +188,23 @@ class Bench:
                 yield Case(feature, "terminal", material, terminal(feature, results))
                 yield Case(feature, "Python", material, python(call, results))
             yield Case("export and report", "Praat", material, self.praat("report_folder.praat", results))
+            yield from self.after_measuring(material, results)
         yield from self.slow_cases()
+
+    def after_measuring(self, material: Material, results: Path) -> Iterator[Case]:
+        textgrid, pdf = min(results.rglob("*.TextGrid")), self.out / "figure.pdf"
+        for feature, word, call, source in (
+            ("figure token", "token", "plot_token", textgrid),
+            ("figure distributions", "distributions", "plot_distributions", results),
+        ):
+            yield Case(feature, "terminal", material, terminal("figure", word, source, out=pdf))
+            yield Case(feature, "Python", material, python(call, source, pdf))
+        yield Case(
+            feature, "Praat", material, self.praat("figure_folder.praat", results, "consonant", "", "no", 16, pdf)
+        )
+        drawing = {"labellers": "A", "folder": str(self.out)}
+        yield Case("validate draw", "terminal", material, terminal("validate", "draw", results, **drawing))
+        yield Case("validate draw", "Python", material, python("draw_sample", results, **drawing))
 
     def slow_cases(self) -> Iterator[Case]:
         """Features that take minutes on a large input get a smaller one; their time grows in proportion."""
@@ -199,7 +226,7 @@ class Bench:
         for feature, material, options in (
             ("train structured", third, {"model": "structured"}),
             ("train frame", third, {"model": "frame"}),
-            ("train --from default", few, {"from": "default"}),
+            ("adapt, with the network", few, {}),
         ):
             yield Case(
                 feature,
@@ -207,10 +234,17 @@ class Bench:
                 material,
                 terminal("train", material.path, out=self.out, manual="manual", **options),
             )
-            arguments = {name.replace("from", "start"): value for name, value in options.items()}
             yield Case(
-                feature, "Python", material, python("train", material.path, self.out, manual="manual", **arguments)
+                feature, "Python", material, python("train", material.path, self.out, manual="manual", **options)
             )
+        labels = few.path, "manual", "pre-aspiration", "", "", "", "", "default"
+        yield Case("adapt, with the network", "Praat", few, self.praat("adapt_folder.praat", *labels, "yes"))
+        offsets = terminal("train", few.path, "--no-network", out=self.out, manual="manual")
+        yield Case("adapt, offsets alone", "terminal", few, offsets)
+        yield Case(
+            "adapt, offsets alone", "Python", few, python("train", few.path, self.out, manual="manual", network=False)
+        )
+        yield Case("adapt, offsets alone", "Praat", few, self.praat("adapt_folder.praat", *labels, "no"))
         yield Case(
             "evaluate", "terminal", self.corpus, terminal("evaluate", self.corpus.path, manual="manual", out=self.out)
         )
@@ -222,32 +256,38 @@ class Bench:
     def cost(self, command: Sequence[object], repeats: int = 1) -> Cost:
         costs = []
         for _ in range(repeats):
-            shutil.rmtree(self.out, ignore_errors=True)
+            if self.out.exists():  # not deleted, as some file systems are slow to reuse what was just freed
+                self.out.rename(Path(mkdtemp(dir=self.work), "out"))
             costs.append(run(command, self.work))
         return Cost(*map(median, zip(*costs, strict=True)))
 
     def headlines(self, ten_hours: bool) -> Iterator[tuple[str, float]]:
         def measuring(material: Material, **options: object) -> Cost:
             return self.cost(
-                terminal("measure", material.path, out=self.out, **options), 3 if material is self.corpus else 1
+                terminal("measure", material.path, out=self.out, **options),
+                3 if material in (self.corpus, self.hour) else 1,
             )
 
-        one = measuring(self.corpus)
+        one = measuring(self.corpus, jobs=1)
         yield "The whole command over the clips, yardsticks", one.cpu / self.corpus.yardstick
-        yield "Both measures / one", measuring(self.corpus, measure="preaspiration,vot").cpu / one.cpu
-        yield "Speed-up from two jobs", one.wall / measuring(self.corpus, jobs=2).wall
+        yield (
+            "Pre-aspiration and VOT / pre-aspiration alone",
+            measuring(self.corpus, measure="preaspiration,vot", jobs=1).cpu / one.cpu,
+        )
+        yield "The clips: speed-up from all cores", one.wall / measuring(self.corpus).wall
         importing = self.cost([sys.executable, "-c", "import parselmouth"], 9).wall
         yield (
             "Praat, start to result for one word / importing Parselmouth",
             self.cost(self.click(self.word, {}), 9).wall / importing,
         )
         yield "--help / importing Parselmouth", self.cost(terminal("--help"), 9).wall / importing
-        hour = measuring(self.hour)
+        hour, shared = measuring(self.hour, jobs=1), measuring(self.hour)
         tokens = round(self.share * 3600 / SECONDS_A_TOKEN)
         yield "A token in the long file / in a 16 kHz clip of its own", hour.cpu / tokens / (one.cpu / len(self.clips))
-        yield "The long file's peak memory, MB", hour.megabytes
+        yield "The long file: speed-up from all cores", hour.wall / shared.wall
+        yield "Its peak memory in one process, MB", shared.megabytes
         if ten_hours:
-            longer = measuring(self.long_file(10))
+            longer = measuring(self.long_file(10), jobs=1)
             yield "Ten times as long / the long file", longer.cpu / hour.cpu
             yield "Its peak memory, MB", longer.megabytes
 
@@ -264,14 +304,14 @@ def main(features: str | None, share: float, ten_hours: bool, no_headlines: bool
             print(f"{name:64}{value:8.2f}", flush=True)
         if features:
             importing = bench.cost([sys.executable, "-c", "import parselmouth"], 9).wall
-            print(f"\n{'feature':22}{'input':26}{'interface':10}{'cost':>8}{'':12}{'MB':>6}")
+            print(f"\n{'feature':26}{'input':26}{'interface':10}{'cost':>8}{'':12}{'MB':>6}")
             for case in (case for case in bench.cases(features) if re.search(features, case.feature)):
-                small = case.material is bench.word
+                small = case.material.name == bench.word.name
                 cost = bench.cost(case.command, 3 if small else 1)
                 ratio, unit = (
                     (cost.wall / importing, "imports") if small else (cost.cpu / case.material.yardstick, "yardsticks")
                 )
-                where = f"{case.feature:22}{case.material.name:26}{case.interface:10}"
+                where = f"{case.feature:26}{case.material.name:26}{case.interface:10}"
                 print(f"{where}{ratio:8.2f} {unit:11}{cost.megabytes:6.0f}", flush=True)
 
 

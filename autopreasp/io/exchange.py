@@ -1,13 +1,19 @@
 """The files that pass between a Praat script and Python. All share the job file's name, with other suffixes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from math import inf
 from pathlib import Path
+from time import monotonic
 
+from autopreasp.errors import InputError
 from autopreasp.io.atomic import write_bytes
 from autopreasp.io.praat import quoted, values_of
 from autopreasp.io.rows import Row, columns_of
 from autopreasp.io.table import LARGEST_MB
 from autopreasp.io.text import read_text
+
+_PROGRESS_EVERY = 0.3  # seconds
 
 
 class Exchange:
@@ -33,8 +39,29 @@ class Exchange:
     def send_rows(self, rows: Sequence[Row], columns: Sequence[str] = ()) -> None:
         _write_table(rows, columns or columns_of(rows), self.job.with_suffix(".Table"))
 
-    def finish(self, succeeded: bool, message: str) -> None:
-        outcome = "error" if not succeeded else "ok, replaces" if self.replaces_table else "ok"
+    def progress(self, wording: str) -> Callable[[int, int], None]:
+        """A callback that tells the progress window the share done, and `wording` with {done} and {total} filled in."""
+        told = -inf
+
+        def tell(done: int, total: int) -> None:
+            nonlocal told
+            if monotonic() - told > _PROGRESS_EVERY:
+                told, text = monotonic(), f"{done / total}\n{wording.format(done=done, total=total)}\n"
+                with suppress(InputError):  # on Windows, while the window reads it
+                    write_bytes(text.encode(), self.job.with_suffix(".progress"))
+
+        return tell
+
+    @contextmanager
+    def uninterrupted(self) -> Iterator[None]:
+        """The progress window waits for this to end before it stops the job."""
+        self.job.with_suffix(".adding").touch()
+        try:
+            yield
+        finally:
+            self.job.with_suffix(".adding").unlink()
+
+    def finish(self, outcome: str, message: str) -> None:
         write_bytes(f"{outcome}\n{message}".encode(errors="replace"), self.status)
 
 

@@ -116,12 +116,13 @@ class JournalWriter:
     def __init__(self, folder: Path) -> None:
         self._folder, self._path = folder, folder / JOURNAL
         self._file: TextIO | None = None
+        self._records: dict[int, tuple[list[Any], str]] = {}  # by key, with their JSON, which is most of a line
 
     def rewrite(self, entries: Iterable[Entry], table: str) -> None:
         self.close()
         with replacing(self._path) as scratch, scratch.open("w", encoding="ascii") as file:
             file.write(json.dumps({"format": FORMAT, "folder": str(self._folder), "table": table}) + "\n")
-            file.writelines(map(_line, entries))
+            file.writelines(map(self._line, entries))
         with writing(self._folder / JOURNAL_0_1):
             if (self._folder / JOURNAL_0_1).is_file():
                 (self._folder / JOURNAL_0_1).unlink()
@@ -129,7 +130,7 @@ class JournalWriter:
     def append(self, entry: Entry, replaced: str | None = None) -> None:
         with writing(self._path):
             self._file = self._file or self._path.open("a", buffering=1, encoding="ascii")
-            self._file.write(_line(entry, replaced))
+            self._file.write(self._line(entry, replaced))
 
     def close(self) -> None:
         with suppress(OSError):  # a line that could not be written has been reported already
@@ -137,7 +138,9 @@ class JournalWriter:
                 self._file.close()
         self._file = None
 
-
-def _line(entry: Entry, replaced: str | None = None) -> str:
-    said = {key: value for key, value in vars(entry).items() if value or key in _ALWAYS}
-    return json.dumps(said if replaced is None else said | {"replaced": replaced}) + "\n"
+    def _line(self, entry: Entry, replaced: str | None = None) -> str:
+        said = {key: value for key, value in vars(entry).items() if (value or key in _ALWAYS) and key != "records"}
+        if self._records.get(entry.key, (None,))[0] is not entry.records:
+            self._records[entry.key] = entry.records, json.dumps(entry.records, check_circular=False)
+        line = json.dumps(said if replaced is None else said | {"replaced": replaced})
+        return f'{line[:-1]}, "records": {self._records[entry.key][1]}}}\n'

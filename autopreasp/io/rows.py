@@ -29,6 +29,11 @@ def columns_of(rows: Iterable[Mapping[str, object]]) -> tuple[str, ...]:
     return (*COLUMNS, *ACOUSTICS) if any(ACOUSTICS[0] in row for row in rows) else COLUMNS
 
 
+def doubt_of(row: Row) -> float:
+    """For ranking. A model that gives no probability flags only what it is unsure of."""
+    return row["review"] / 2 if row["doubt"] is None else row["doubt"]
+
+
 def to_row(measurement: Measurement, file: str, speaker: str, automatic: Measurement | None = None) -> Row:
     """`speaker` is used where the tier's name gives none. `automatic` is what the model said of the same token."""
     token, finding, duration = measurement.token, measurement.finding, measurement.length()

@@ -16,7 +16,7 @@ from parselmouth.praat import call
 from autopreasp.errors import InputError
 from autopreasp.io.containers import decoded, needs_decoding
 from autopreasp.io.inputs import checked_file
-from autopreasp.io.praat import first_line
+from autopreasp.io.praat import first_line, for_praat
 from autopreasp.records import Audio
 
 LOWEST_RATE = 4000
@@ -92,7 +92,7 @@ def open_recording(path: Path) -> Iterator[Recording]:
     with ExitStack() as files:
         with _decoding(path):
             if path.suffix.lower() == ".sound":
-                recording = from_parselmouth(parselmouth.read(str(path)), str(path))
+                recording = from_parselmouth(parselmouth.read(files.enter_context(for_praat(path))), str(path))
             else:
                 whole = files.enter_context(decoded(path)) if needs_decoding(path) else path
                 file = files.enter_context(soundfile.SoundFile(whole))
@@ -138,8 +138,6 @@ def _on_praats_clock(recording: Recording, path: Path) -> Recording:
 
     Praat's slices of an MP3 are exact only from the start of the file, so they serve only to find the offset.
     """
-    with warnings.catch_warnings(action="ignore", category=parselmouth.PraatWarning):
-        praats = call("Open long sound file", str(path))
     rate = round(recording.rate)
     seconds = (
         recording.frames(first, min(first + rate, recording.length)) for first in range(0, recording.length, rate)
@@ -148,7 +146,9 @@ def _on_praats_clock(recording: Recording, path: Path) -> Recording:
     if sounding > _LONGEST_MP3_SILENCE:
         raise InputError(f"{path} starts with {sounding} s of silence, too long to find its start. Export it as WAV.")
     ours = recording.frames(sounding * rate, min((sounding + 2) * rate, recording.length))
-    theirs = call(praats, "Extract part", 0, sounding + 2, True).values[:, sounding * rate :].T
+    with warnings.catch_warnings(action="ignore", category=parselmouth.PraatWarning), for_praat(path) as name:
+        part = call(call("Open long sound file", name), "Extract part", 0, sounding + 2, True)
+    theirs = part.values[:, sounding * rate :].T
     size = len(ours) + len(theirs)
     match = np.fft.irfft(np.fft.rfft(theirs, size, axis=0) * np.fft.rfft(ours, size, axis=0).conj(), size, axis=0)
     lags = np.arange(-_MOST_MP3_DELAY, _MOST_MP3_DELAY)

@@ -40,7 +40,7 @@ def table_bytes(rows: Sequence[Mapping[str, object]], columns: Sequence[str] = (
     text = io.StringIO(newline="")
     writer = csv.writer(text)
     writer.writerow(columns)
-    writer.writerows([guarded(row.get(column)) for column in columns] for row in rows)
+    writer.writerows(map(guarded, map(row.get, columns)) for row in rows)
     return text.getvalue().encode(errors="replace")
 
 

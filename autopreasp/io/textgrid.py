@@ -4,8 +4,11 @@ import os
 import re
 import warnings
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
 from pathlib import Path
-from tempfile import mkstemp
+from tempfile import TemporaryDirectory, gettempdir
+from threading import get_ident
 from typing import Any
 
 import parselmouth
@@ -14,7 +17,7 @@ from parselmouth.praat import call
 from autopreasp.errors import AutopreaspError, InputError
 from autopreasp.io.atomic import write_bytes
 from autopreasp.io.inputs import checked_file
-from autopreasp.io.praat import first_line, quoted, values_of
+from autopreasp.io.praat import first_line, for_praat, quoted, values_of
 from autopreasp.records import Grid, Interval, Tier
 
 call("Text writing preferences", "UTF-8")
@@ -22,6 +25,7 @@ call("Text writing preferences", "UTF-8")
 LARGEST_MB = 200  # over ten hours of running speech, with both measures
 MOST_TIERS = 1000
 LONGEST_LABEL_MB = 1
+_SCRATCH: dict[tuple[int, str], TemporaryDirectory[str]] = {}
 _DECLARED_SIZE = re.compile(
     rb'"(?:Interval|Text)Tier"\s+(?:name = )?"(?:[^"]+|"")*+"\s+(?:xmin = )?\S+\s+(?:xmax = )?\S+\s+'
     rb"(?:\w+: size = )?(\d+)"
@@ -33,8 +37,8 @@ def read_textgrid(path: Path) -> Grid:
     try:
         _refuse_too_large(checked_file(path))
         raw = path.read_bytes()
-        with warnings.catch_warnings(action="error", category=parselmouth.PraatWarning):
-            thing = parselmouth.read(str(path))
+        with warnings.catch_warnings(action="error", category=parselmouth.PraatWarning), for_praat(path) as name:
+            thing = parselmouth.read(name)
     except OSError as error:
         raise InputError(f"{path} cannot be opened ({error.strerror}). Check the path.") from error
     except parselmouth.PraatWarning as warning:
@@ -101,17 +105,26 @@ def _refuse_dropped_items(grid: Grid, raw: bytes, path: Path) -> None:
 def from_parselmouth(textgrid: parselmouth.TextGrid) -> Grid:
     # Parselmouth's only exact way to hand over a whole tier at once is Praat's short text format.
     try:
-        handle, name = mkstemp()
-        os.close(handle)
+        # A new name in a private folder: overwriting a file, even an empty one, makes some systems flush it to disk.
+        scratch = _scratch_folder() / str(get_ident())
         try:
-            textgrid.save_as_short_text_file(name)
-            return _parsed(values_of(Path(name).read_text(encoding="utf-8")))
+            textgrid.save_as_short_text_file(str(scratch))
+            return _parsed(values_of(scratch.read_text(encoding="utf-8")))
         finally:
-            Path(name).unlink()
+            scratch.unlink(missing_ok=True)
     except (OSError, parselmouth.PraatError, IndexError, StopIteration, ValueError, RuntimeError) as error:
         raise AutopreaspError(
             f"A temporary file cannot be written ({first_line(error)}). Make room on the disk of the temporary folder."
         ) from error
+
+
+def _scratch_folder() -> Path:
+    """One for each process, made anew if the system has tidied it away."""
+    key = os.getpid(), gettempdir()
+    if key not in _SCRATCH or not (folder := Path(_SCRATCH[key].name)).is_dir():
+        _SCRATCH[key] = TemporaryDirectory(ignore_cleanup_errors=True)
+        folder = Path(_SCRATCH[key].name)
+    return folder
 
 
 def _parsed(values: Iterator[str]) -> Grid:
@@ -120,10 +133,11 @@ def _parsed(values: Iterator[str]) -> Grid:
     for _ in range(int(count)):
         kind, name, first, last, size = (next(values) for _ in range(5))
         points = kind == "TextTier"
-        items = []
-        for _ in range(int(size)):
-            time = float(next(values))
-            items.append(Interval(time, time if points else float(next(values)), next(values)))
+        width = 2 if points else 3
+        flat = list(islice(values, width * int(size)))
+        items = map(Interval, map(float, flat[::width]), map(float, flat[width - 2 :: width]), flat[width - 1 :: width])
+        if len(flat) < width * int(size):
+            raise ValueError("it was cut off")
         tiers.append(Tier(name, float(first), float(last), tuple(items), points))
     return Grid(float(start), float(end), tuple(tiers))
 
@@ -170,9 +184,11 @@ def textgrid_bytes(grid: Grid) -> bytes:
             f"{_edges(tier.start, tier.end, ' ' * 8)}        {items}: size = {len(tier.intervals)} \n"
         )
         for index, (start, end, label) in enumerate(tier.intervals, 1):
-            times = f"            number = {_number(start)} \n" if tier.points else _edges(start, end, " " * 12)
-            field = "mark" if tier.points else "text"
-            lines.append(f"        {items} [{index}]:\n{times}            {field} = {quoted(label)} \n")
+            if tier.points:
+                fields = f"number = {_number(start)} \n            mark"
+            else:
+                fields = f"xmin = {_number(start)} \n            xmax = {_number(end)} \n            text"
+            lines.append(f"        {items} [{index}]:\n            {fields} = {quoted(label)} \n")
     return "".join(lines).encode()
 
 
@@ -180,5 +196,6 @@ def _edges(start: float, end: float, indent: str) -> str:
     return f"{indent}xmin = {_number(start)} \n{indent}xmax = {_number(end)} \n"
 
 
+@lru_cache(maxsize=256)  # an interval starts where another ends
 def _number(value: float) -> str:
-    return repr(float(value)).removesuffix(".0")
+    return repr(float(value) + 0.0).removesuffix(".0")

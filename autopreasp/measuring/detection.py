@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from autopreasp.detectors import Detector, Scanner
+from autopreasp.detectors.registry import LoadedModel
 from autopreasp.io.sound import Recording
 from autopreasp.measuring.channels import speaker_channels
+from autopreasp.measuring.cores import shared
 from autopreasp.records import Audio, Consonant, Interval, Measure, Measurement, Token
 
 LONGEST_WINDOW = 5.0  # seconds
@@ -17,16 +21,27 @@ _WINDOW_MARGIN, _TIGHT, _LONGEST_TIGHT_WINDOW = 0.04, 0.02, 0.3  # seconds
 _SCAN_STEP, _SCAN_OVERLAP = 10.0, 0.6
 
 
+class Sharing(NamedTuple):
+    """What it takes to have other processes help."""
+
+    model: LoadedModel
+    most_cores: int
+
+
 def detect(
-    recording: Recording, tokens: Sequence[Token], detector: Detector, channels: Mapping[str, int] | None = None
+    recording: Recording,
+    tokens: Sequence[Token],
+    detector: Detector,
+    channels: Mapping[str, int] | None = None,
+    sharing: Sharing | None = None,
 ) -> list[Consonant]:
     """One record for each token, in order."""
     channels = channels or speaker_channels(recording, tokens)
-    consonants = _detect(recording, tokens, detector, channels)
+    consonants = _detect(recording, tokens, detector, channels, sharing)
     # People also draw a window just round what they hear, which leaves no room to find its edges.
     tight = [index for index, each in enumerate(consonants) if each.token.is_window and _may_be_tight(each)]
     wider = [replace(tokens[index], phone=_widened(tokens[index].phone)) for index in tight]
-    for index, again in zip(tight, _detect(recording, wider, detector, channels), strict=True):
+    for index, again in zip(tight, _detect(recording, wider, detector, channels, sharing), strict=True):
         first = consonants[index]
         better = {m.measure: m.finding for m in again.measurements if _fills(m, first.token.phone)}
         kept = {m: finding for m, finding in first.findings.items() if m not in better}
@@ -53,39 +68,68 @@ def _fills(measurement: Measurement, window: Interval) -> bool:
 
 
 def _detect(
-    recording: Recording, tokens: Sequence[Token], detector: Detector, channels: Mapping[str, int]
+    recording: Recording,
+    tokens: Sequence[Token],
+    detector: Detector,
+    channels: Mapping[str, int],
+    sharing: Sharing | None,
 ) -> list[Consonant]:
     results = {token: Consonant.unmeasurable(token, why) for token in tokens if (why := _unusable(token, recording))}
     usable = [token for token in tokens if token not in results]
-    for speaker, channel in channels.items():
-        for start, end, group in _stretches([token for token in usable if token.speaker == speaker], detector):
-            audio = recording.read(start, end, detector.rate, channel)
-            results |= {token: Consonant.unmeasurable(token, why) for token in group if (why := _unheard(token, audio))}
-            if heard := [token for token in group if token not in results]:
-                for consonant in detector.detect(_finite(audio), heard):
-                    findings = {m.measure: _within(m, recording).finding for m in consonant.measurements}
-                    results[consonant.token] = replace(consonant, findings=findings)
+    stretches = [
+        stretch
+        for speaker in channels
+        for stretch in _stretches([token for token in usable if token.speaker == speaker], detector)
+    ]
+
+    def readings() -> Iterator[tuple[Audio, list[Token]]]:
+        for start, end, group in stretches:
+            yield recording.read(start, end, detector.rate, channels[group[0].speaker]), group
+
+    work = partial(_in_stretch, sharing.model if sharing else detector, (recording.start, recording.end))
+    for found in shared(work, readings(), len(stretches), sharing.most_cores if sharing else 1):
+        results |= {consonant.token: consonant for consonant in found}
     return [results[token] for token in tokens]
+
+
+def _in_stretch(
+    model: LoadedModel | Detector, edges: tuple[float, float], audio: Audio, tokens: Sequence[Token]
+) -> list[Consonant]:
+    unheard = {token: why for token in tokens if (why := _unheard(token, audio))}
+    found = [Consonant.unmeasurable(token, why) for token, why in unheard.items()]
+    if heard := [token for token in tokens if token not in unheard]:
+        for consonant in (model.detector if isinstance(model, LoadedModel) else model).detect(_finite(audio), heard):
+            found.append(
+                replace(consonant, findings={m.measure: _within(m, *edges).finding for m in consonant.measurements})
+            )
+    return found
 
 
 def scan(
     recording: Recording,
-    scanner: Scanner,
+    sharing: Sharing,
     measures: Sequence[Measure],
     between: tuple[float, float] | None,
     channel: int | None,
 ) -> list[Token]:
     first, last = between or (recording.start, recording.end)
     first, last = max(first, recording.start), min(last, recording.end)
+    steps = [(start, min(start + _SCAN_STEP, last)) for start in np.arange(first, last, _SCAN_STEP).tolist()]
+
+    rate = sharing.model.detector.rate
+    readings = ([recording.read(start - _SCAN_OVERLAP, end + _SCAN_OVERLAP, rate, channel)] for start, end in steps)
+    scanned = shared(partial(_stops_in, sharing.model, measures), readings, len(steps), sharing.most_cores)
     tokens: list[Token] = []
-    for start in np.arange(first, last, _SCAN_STEP).tolist():
-        end = min(start + _SCAN_STEP, last)
-        audio = recording.read(start - _SCAN_OVERLAP, end + _SCAN_OVERLAP, scanner.rate, channel)
+    for (start, end), found in zip(steps, scanned, strict=True):
         reached = tokens[-1].phone.end if tokens else -np.inf
-        found = scanner.scan(_finite(audio), measures)
         # Two steps can place one stop a little differently, so each looks slightly past its own part.
         tokens += [t for t in found if t.phone.start >= reached and max(start - 0.1, first) <= t.phone.middle < end]
     return tokens
+
+
+def _stops_in(model: LoadedModel, measures: Sequence[Measure], audio: Audio) -> list[Token]:
+    assert isinstance(model.detector, Scanner)
+    return model.detector.scan(_finite(audio), measures)
 
 
 def _stretches(tokens: Sequence[Token], detector: Detector) -> Iterator[tuple[float, float, list[Token]]]:
@@ -128,9 +172,9 @@ def _finite(audio: Audio) -> Audio:
     )
 
 
-def _within(measurement: Measurement, recording: Recording) -> Measurement:
+def _within(measurement: Measurement, start: float, end: float) -> Measurement:
     def cut_off(time: float | None) -> bool:
-        return time is not None and not recording.start + _EDGE < time < recording.end - _EDGE
+        return time is not None and not start + _EDGE < time < end - _EDGE
 
     if cut_off(measurement.start) or cut_off(measurement.end):
         return measurement.refused("it is cut off by the edge of the recording")

@@ -1,5 +1,6 @@
 """The one pipeline: from a loaded recording to its measurements and the tiers that show them."""
 
+from collections.abc import Generator
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -12,6 +13,7 @@ from autopreasp.errors import InputError, in_file, option, require_extra
 from autopreasp.measuring import detection
 from autopreasp.measuring.aligning import aligner_for, unaligned_counts
 from autopreasp.measuring.channels import channel_index, speaker_channels
+from autopreasp.measuring.cores import cores
 from autopreasp.measuring.fit import refuse_misfit
 from autopreasp.measuring.loading import Loaded
 from autopreasp.measuring.options import Options
@@ -65,19 +67,40 @@ def tokens_of(loaded: Loaded, selection: Selection) -> Found:
         return find_tokens(loaded.grid, selection, sets)
 
 
-def run(
-    loaded: Loaded, options: Options, model: LoadedModel, memory: Memory | None = None, *, moved: bool = False
-) -> Outcome:
-    """`memory` holds the records behind `loaded.layers`, and `moved` says that their phones have changed since."""
+def run(loaded: Loaded, options: Options, model: LoadedModel, memory: Memory | None = None) -> Outcome:
+    going = stages(loaded, options, model, memory, most_cores=cores())
+    try:
+        with one_thread():
+            while True:
+                next(going)
+    except StopIteration as end:
+        return end.value
+
+
+def stages(
+    loaded: Loaded,
+    options: Options,
+    model: LoadedModel,
+    memory: Memory | None,
+    *,
+    moved: bool = False,
+    most_cores: int = 1,
+) -> Generator[None, None, Outcome]:
+    """It pauses between its stages, so that a batch can take many small files through each in turn.
+
+    `memory` holds the records behind `loaded.layers`, and `moved` says that their phones have changed since.
+    """
     selection, detector, grid = options.selection, model.detector, loaded.grid
-    with one_thread():
-        found = _scanned(loaded, options, model) if options.scan else tokens_of(loaded, selection)
-        channels = speaker_channels(loaded.recording, found.tokens, selection.channel)
-        with in_file(loaded.origin):
-            for speaker in channels.keys() & found.sounds.keys():
-                tier, sounds = found.sounds[speaker]
-                refuse_misfit(loaded.recording, sounds, channels[speaker], tier)
-        consonants = detection.detect(loaded.recording, found.tokens, detector, channels)
+    sharing = detection.Sharing(model, most_cores)
+    found = _scanned(loaded, options, sharing) if options.scan else tokens_of(loaded, selection)
+    channels = speaker_channels(loaded.recording, found.tokens, selection.channel)
+    with in_file(loaded.origin):
+        for speaker in channels.keys() & found.sounds.keys():
+            tier, sounds = found.sounds[speaker]
+            refuse_misfit(loaded.recording, sounds, channels[speaker], tier)
+    yield
+    consonants = detection.detect(loaded.recording, found.tokens, detector, channels, sharing)
+    yield
     signed = (
         replace(each, findings={m: finding._replace(model=model.version) for m, finding in each.findings.items()})
         for each in consonants
@@ -105,15 +128,14 @@ def acoustic(markings: list[Marking], loaded: Loaded, selection: Selection) -> l
     return with_acoustics(markings, loaded.recording, loaded.grid, selection)
 
 
-def _scanned(loaded: Loaded, options: Options, model: LoadedModel) -> Found:
+def _scanned(loaded: Loaded, options: Options, sharing: detection.Sharing) -> Found:
     selection, grid = options.selection, loaded.grid
-    assert isinstance(model.detector, Scanner)
     with in_file(loaded.origin):
         tiers = word_tiers(grid, selection.word_tier)
         if selection.words and not tiers:
             raise InputError(f"it has no word tier, which {option('words')} needs. Name it ({option('word_tier')}).")
     between, channel = selection.between or (grid.start, grid.end), channel_index(loaded.recording, selection.channel)
-    tokens = detection.scan(loaded.recording, model.detector, selection.measures, between, channel)
+    tokens = detection.scan(loaded.recording, sharing, selection.measures, between, channel)
     words = (next(filter(None, (word_at(tier, token.phone) for tier in tiers)), None) for token in tokens)
     return Found(filtered([replace(token, word=word) for token, word in zip(tokens, words, strict=True)], selection))
 

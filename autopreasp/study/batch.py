@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from concurrent.futures import Executor
-from contextlib import closing, nullcontext
+from contextlib import closing
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Unpack
@@ -20,11 +20,11 @@ from autopreasp.measuring.progress import Progress
 from autopreasp.measuring.tally import added
 from autopreasp.study.commits import Commits
 from autopreasp.study.folder import Study
-from autopreasp.study.job import each_done
+from autopreasp.study.job import run_job
 from autopreasp.study.plan import Plan, Request, still_holds
 from autopreasp.study.strays import SET_ASIDE
 from autopreasp.study.summary import Summary, publish
-from autopreasp.study.workers import process_pool, run_all
+from autopreasp.study.workers import run_all
 
 
 def measure_files(
@@ -34,7 +34,7 @@ def measure_files(
     in_place: bool = False,
     textgrids: StrPath | None = None,
     speakers: SpeakerRule = "folder",
-    jobs: int = 1,
+    jobs: int | None = None,
     executor: Executor | None = None,
     progress: Progress | None = None,
     **choices: Unpack[Choices],
@@ -54,7 +54,7 @@ def measure_files(
     speakers
         Where no tier names the speaker: the recording's "folder", its "file" name, or that name's "prefix".
     jobs, executor
-        The number of processes, or any `concurrent.futures` executor.
+        The most cores to use, by default all where that pays; or any `concurrent.futures` executor.
     progress
         Called with the number of files done and the number to do.
 
@@ -84,7 +84,7 @@ def measure_files(
 
 
 def _carry_out(
-    plan: Plan, processes: int, executor: Executor | None, progress: Progress | None
+    plan: Plan, most_cores: int | None, executor: Executor | None, progress: Progress | None
 ) -> tuple[Summary, bool]:
     """The summary, and whether the folder was changed."""
     study, options = plan.study, plan.request.options
@@ -93,7 +93,7 @@ def _carry_out(
     commits = Commits(study, options, succeeded=any(job.earlier and job.earlier.found for job in holding))
     if plan.moves_files:
         # Files are only moved for a command that is known to work.
-        trial = each_done((job.on_trial() for job in jobs), options)
+        trial = (run_job(job.on_trial(), options) for job in jobs)
         if commits.succeeded or any(done.found for done in trial):
             plan.rearrange()
             jobs, commits.succeeded = plan.jobs(), True
@@ -105,9 +105,8 @@ def _carry_out(
         sweep(place)
     if progress and due:
         progress(0, len(due))
-    count = min(processes, len(due))
-    with process_pool(count) if executor is None and count > 1 else nullcontext(executor) as workers:
-        for number, done in enumerate(run_all([*due.values()], options, workers), 1):
+    with closing(run_all([*due.values()], options, executor, most_cores)) as results:
+        for number, done in enumerate(results, 1):
             commits.take(due[done.entry.key], done)
             if progress:
                 progress(number, len(due))

@@ -8,7 +8,7 @@ from autopreasp.io.journal import Entry
 from autopreasp.measuring.options import Options
 from autopreasp.measuring.tally import Remarks
 from autopreasp.study.folder import Study
-from autopreasp.study.job import Done, Job, each_done
+from autopreasp.study.job import Done, Job, run_job
 
 _MOST_TRIES = 3  # for a TextGrid that a person keeps saving
 
@@ -50,7 +50,7 @@ class Commits:
             except InputError as error:
                 if not isinstance(error, ChangedMeanwhileError) or tries == _MOST_TRIES:
                     return str(error)
-                (done,) = each_done([job], self._options)
+                done = run_job(job, self._options)
                 if done.error:
                     return done.error
                 continue

@@ -1,11 +1,11 @@
 """One recording of a batch: measure it, keeping what a person did to an earlier result. A job only reads files."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from autopreasp.detectors.registry import LoadedModel
-from autopreasp.errors import AutopreaspError, Wording, printable, worded
+from autopreasp.errors import AutopreaspError, Wording, current_wording, printable, worded
 from autopreasp.io.atomic import digest, file_digest
 from autopreasp.io.inputs import Source
 from autopreasp.io.journal import Entry
@@ -52,29 +52,40 @@ class Done:
         return 0 if self.error else self.entry.found
 
 
-def run_jobs(jobs: Sequence[Job], options: Options, wording: Wording) -> list[Done]:
-    """What a worker is sent."""
-    with worded(wording):
-        return list(each_done(jobs, options))
+def run_jobs(jobs: Sequence[Job], options: Options, wording: Wording, most_cores: int = 1) -> list[Done]:
+    """What a worker is sent. No file's failure, whatever its cause, reaches the others.
+
+    The files go through each stage together, which keeps that stage's code in the processor's cache.
+    """
+    model, done = pipeline.checked_model(options), dict[int, Done]()
+    going = {index: _stages(job, options, model, most_cores) for index, job in enumerate(jobs)}
+    with worded(wording), pipeline.one_thread():
+        while len(done) < len(jobs):
+            for index in (index for index in going if index not in done):
+                job = jobs[index]
+                try:
+                    next(going[index])
+                except StopIteration as end:
+                    done[index] = end.value
+                except AutopreaspError as error:
+                    done[index] = Done(job.entry, str(error))
+                except Exception as error:
+                    message = (
+                        f"{job.source.audio} met a fault in autopreasp ({error!r}). Please report it, with the file."
+                    )
+                    done[index] = Done(job.entry, printable(message))
+    return [done[index] for index in going]
 
 
-def each_done(jobs: Iterable[Job], options: Options) -> Iterator[Done]:
-    """No file's failure, whatever its cause, reaches the others."""
-    model = pipeline.checked_model(options)
-    for job in jobs:
-        try:
-            yield _run(job, options, model)
-        except AutopreaspError as error:
-            yield Done(job.entry, str(error))
-        except Exception as error:
-            message = f"{job.source.audio} met a fault in autopreasp ({error!r}). Please report it, with the file."
-            yield Done(job.entry, printable(message))
+def run_job(job: Job, options: Options) -> Done:
+    return run_jobs([job], options, current_wording())[0]
 
 
-def _run(job: Job, options: Options, model: LoadedModel) -> Done:
+def _stages(job: Job, options: Options, model: LoadedModel, most_cores: int) -> Generator[None, None, Done]:
     source, entry = job.source, job.entry
     in_place, replaces = job.output == source.textgrid, file_digest(job.output)
     with load(source.audio, source.textgrid, options, source.transcript) as loaded:
+        yield
         layers = loaded.layers
         for path in (path for path in job.foreign if layers and path.exists()):
             layers = without_marks_of(layers, Copy.read(path).layers)
@@ -89,8 +100,11 @@ def _run(job: Job, options: Options, model: LoadedModel) -> Done:
         context = context_of(checksums if grid == loaded.grid else checksums_of(grid))
         memory = Memory(decoded(entry.records) if replaces or layers else ())
         moved = entry.context not in (0, context) and _same_token_source(job)
-        outcome = pipeline.run(replace(loaded, grid=grid, layers=layers), options, model, memory, moved=moved)
         sound = sketch_of(loaded.recording)
+        yield
+        merged = replace(loaded, grid=grid, layers=layers)
+        outcome = yield from pipeline.stages(merged, options, model, memory, moved=moved, most_cores=most_cores)
+    yield
 
     text = textgrid_bytes(outcome.grid)
     written = digest(text)

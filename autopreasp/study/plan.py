@@ -154,13 +154,8 @@ class Plan:
     def jobs(self) -> list[Job]:
         request, study = self.request, self.study
         options = request.options
-        settings = (
-            __version__,
-            request.model_version,
-            options,
-            request.speakers,
-            [stamp(file) for file in options.files],
-        )
+        stamps = [stamp(file) for file in options.files]
+        settings = ascii((__version__, request.model_version, options, request.speakers, stamps))
         selection = asdict(options.selection)
         aside: dict[str, list[Path]] = {}
         for entry in study.entries.values():
@@ -170,15 +165,8 @@ class Plan:
         for each in self._placements:
             source, earlier = each.source, each.earlier
             textgrid = None if request.in_place else stamp(source.textgrid)
-            inputs = (
-                settings,
-                each.name,
-                each.output,
-                str(source.audio),
-                stamp(source.audio),
-                stamp(source.transcript),
-                textgrid,
-            )
+            audio = stamp(source.audio)
+            inputs = (settings, each.name, each.output, str(source.audio), audio, stamp(source.transcript), textgrid)
             entry = replace(
                 earlier or Entry(study.new_key(), "", "", ""),
                 name=each.name,
@@ -186,7 +174,7 @@ class Plan:
                 output=each.output,
                 speaker=source.speaker(request.speakers),
                 textgrid=str(source.textgrid or ""),
-                audio_stamp=stamp(source.audio),
+                audio_stamp=audio,
                 inputs=digest(ascii(inputs).encode()),
                 selection=selection,
                 error="",

@@ -1,31 +1,44 @@
-"""Spreading jobs over an executor, a few files at a time."""
+"""Spreading jobs over the cores or over an executor, a few files at a time."""
 
-import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, as_completed
 from contextlib import contextmanager
+from time import perf_counter
 
 from autopreasp.errors import InputError, current_wording, option, require_extra
+from autopreasp.measuring.cores import WORKER_DIED, cores, process_pool, worthwhile
 from autopreasp.measuring.options import Options
-from autopreasp.study.job import Done, Job, each_done, run_jobs
+from autopreasp.study.job import Done, Job, run_jobs
 
 DASK_PATIENCE = 10  # seconds
-_CHUNK_FILES, _CHUNK_BYTES = 32, 4_000_000  # about a tenth of a second's work, which hides the cost of sending it
+_CHUNK_FILES, _CHUNK_BYTES = 64, 4_000_000  # about a tenth of a second's work, which hides the cost of sending it
 
 
-def run_all(jobs: Sequence[Job], options: Options, executor: Executor | None) -> Iterator[Done]:
-    """Results as they finish."""
-    wording = current_wording()
-    if executor is None:
-        yield from each_done(jobs, options)
-        return
-    futures = {executor.submit(run_jobs, chunk, options, wording): chunk for chunk in _chunks(jobs)}
+def run_all(
+    jobs: Sequence[Job], options: Options, executor: Executor | None, most_cores: int | None
+) -> Generator[Done, None, None]:
+    """Results as they finish. Other processes are started once the files so far show that the rest will repay them."""
+    chunks, allowed = [*_chunks(jobs)][::-1], most_cores or cores()
+    total, done, started = sum(map(_size, jobs)), 0, perf_counter()
+    while chunks and executor is None:
+        if (processes := min(len(chunks), worthwhile(allowed, started, done / (total or 1)))) > 1:
+            with process_pool(processes) as pool:
+                yield from _sent(chunks[::-1], options, pool, allowed // processes)
+            return
+        done += sum(map(_size, chunks[-1]))
+        yield from run_jobs(chunks.pop(), options, current_wording(), allowed)
+    if executor is not None:
+        yield from _sent(chunks[::-1], options, executor, 1)
+
+
+def _sent(chunks: Sequence[list[Job]], options: Options, executor: Executor, cores_each: int) -> Iterator[Done]:
+    futures = {executor.submit(run_jobs, chunk, options, current_wording(), cores_each): chunk for chunk in chunks}
     try:
         for future in as_completed([*futures]):
             try:
                 yield from future.result()
             except BrokenExecutor:
-                lost = "was not measured, as a worker process died. Measure again, with fewer jobs if memory ran out."
+                lost = f"was not measured, as {WORKER_DIED}"
                 yield from (Done(job.entry, f"{job.source.audio} {lost}") for job in futures[future])
             del futures[future]  # or every result would stay in memory
     finally:
@@ -33,39 +46,21 @@ def run_all(jobs: Sequence[Job], options: Options, executor: Executor | None) ->
             future.cancel()
 
 
+def _size(job: Job) -> int:
+    return (job.entry.audio_stamp or [0])[0]
+
+
 def _chunks(jobs: Sequence[Job]) -> Iterator[list[Job]]:
     chunk: list[Job] = []
     size = 0
     for job in jobs:
         chunk.append(job)
-        size += (job.entry.audio_stamp or [0])[0]
+        size += _size(job)
         if len(chunk) >= min(_CHUNK_FILES, len(jobs) // 16) or size >= _CHUNK_BYTES:
             yield chunk
             chunk, size = [], 0
     if chunk:
         yield chunk
-
-
-@contextmanager
-def process_pool(jobs: int) -> Iterator[Executor]:
-    from concurrent.futures import ProcessPoolExecutor
-
-    with ProcessPoolExecutor(jobs, initializer=_start_worker) as pool:
-        yield pool
-
-
-def _start_worker() -> None:
-    import multiprocessing
-    import signal
-    import threading
-
-    def leave_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent cancels what has not started
-    threading.Thread(target=leave_with_parent, daemon=True).start()
 
 
 @contextmanager
