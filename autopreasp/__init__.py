@@ -1,17 +1,24 @@
 """Measure pre-aspiration and voice onset time, and write the results into TextGrids."""
 
+import os
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from autopreasp.errors import AutopreaspError, InputError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
+
+if sys.platform == "win32":
+    os.add_dll_directory(sys.prefix)  # msvc-runtime puts the C++ runtime there, and not every Windows has its own
 
 if TYPE_CHECKING:
     from autopreasp.api import Result, measure
     from autopreasp.evaluation import evaluate
     from autopreasp.evaluation.blind.sample import draw_sample
     from autopreasp.evaluation.blind.scoring import score_sample
+    from autopreasp.figures.distributions import plot_distributions
+    from autopreasp.figures.excerpt import plot_token
     from autopreasp.io.table import read_table
     from autopreasp.report import write_report
     from autopreasp.study.batch import measure_files
@@ -30,6 +37,8 @@ _HOMES = {
     "draw_sample": "evaluation.blind.sample",
     "score_sample": "evaluation.blind.scoring",
     "write_report": "report",
+    "plot_token": "figures.excerpt",
+    "plot_distributions": "figures.distributions",
 }
 
 __all__ = [
@@ -42,6 +51,8 @@ __all__ = [
     "export",
     "measure",
     "measure_files",
+    "plot_distributions",
+    "plot_token",
     "read_table",
     "score_sample",
     "train",

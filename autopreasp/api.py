@@ -63,17 +63,13 @@ class Result:
 
     def plot(self, row: int = 0, *, axes: "Axes | None" = None) -> "Figure":
         """A spectrogram of one row's token, with its waveform and landmarks."""
-        from autopreasp.figures.display import excerpt
-        from autopreasp.figures.token import plot_token
+        from autopreasp.figures.display import excerpts
+        from autopreasp.figures.token import plot_measurement
 
         with load(self._audio, self.grid, Options(self._options.selection)) as loaded:
-            audio = excerpt(
-                loaded.recording,
-                self.measurements[row],
-                self.measurements,
-                self._options.selection.channel,
-            )
-        return plot_token(audio, self.measurements[row], axes)
+            channel = self._options.selection.channel
+            (audio,) = excerpts(loaded.recording, [self.measurements[row]], self.measurements, channel)
+        return plot_measurement(audio, self.measurements[row], axes)
 
 
 def measure(

@@ -61,6 +61,14 @@ class InputError(AutopreaspError):
 class MissingExtraError(AutopreaspError):
     """A feature whose optional libraries are not installed."""
 
+    def __init__(self, message: str, extra: str = "") -> None:
+        super().__init__(message)
+        self.extra = extra
+
+
+def unloadable(error: Exception) -> str:
+    return f"A library cannot be loaded ({error}). Run `autopreasp doctor`, or in Praat Check the installation."
+
 
 @contextmanager
 def in_file(name: object) -> Iterator[None]:
@@ -77,9 +85,8 @@ def require_extra(module: str, extra: str, purpose: str) -> None:
     from importlib.util import find_spec
 
     if find_spec(module) is None:
-        raise MissingExtraError(
-            f'{purpose} needs {module}, which is not installed. In the autopreasp folder, run: pip install ".[{extra}]"'
-        )
+        remedy = f"Choose Add an extra in Praat's menu, or run: autopreasp add {extra}"
+        raise MissingExtraError(f"{purpose} needs {module}, of the extra {extra}. {remedy}", extra)
 
 
 def some_of(names: Sequence[str]) -> str:

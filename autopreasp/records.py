@@ -14,7 +14,7 @@ Manner = Literal["stop", "affricate", "fricative", ""]
 Place = Literal["labial", "coronal", "dorsal", ""]
 Position = Literal["initial", "medial", "final", ""]
 Shape = Literal["none", "bleed", "trough", "hump", "lead", "full", ""]
-Realisation = Literal["full", "unreleased", "no closure", "pre-aspiration", "devoiced sonorant", ""]
+Realisation = Literal["full", "unreleased", "no closure", "glottal", "pre-aspiration", "devoiced sonorant", ""]
 Landmark = Literal[
     "breathy_onset",
     "voiceless_onset",
@@ -305,6 +305,7 @@ class Example:
     speaker: str
     audio: Audio
     truth: Measurement
+    creak: tuple[Interval, ...] = ()  # where a person marked it
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
-from support import need, save
+from support import need, praat_folder, save
 
-from autopreasp.plugin.install import install
+from autopreasp.setup.plugin import install
 
 settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -35,5 +35,5 @@ def study(tmp_path):
 def praat_home(tmp_path):
     """A home folder whose Praat has the plugin."""
     need("praat")
-    install([tmp_path / "home é" / ".praat-dir"])
+    install([praat_folder(tmp_path / "home é")])
     return tmp_path / "home é"

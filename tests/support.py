@@ -2,9 +2,11 @@
 
 import csv
 import os
+import re
 import shutil
 import subprocess
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -95,17 +97,38 @@ def flag_all(path):
     edit(path, STATUS, lambda places: [place._replace(label=flag(place.label)) for place in places])
 
 
+@cache
+def praat_version():
+    """As a number, such as 6307."""
+    said = subprocess.run(["praat", "--version"], capture_output=True, text=True, check=True).stdout
+    major, minor, patch = map(int, re.search(r"(\d+)\.(\d+)\.?(\d+)?", said).groups("0"))
+    return 1000 * major + 100 * minor + patch
+
+
+def praat_folder(home):
+    return home / (".config/praat" if praat_version() >= 7000 else ".praat-dir")
+
+
+def praat_command(*, trusted=True):
+    return ["praat", *(["--FULL-TRUST"] if trusted and praat_version() >= 7000 else [])]
+
+
+def praat_environment(home):
+    bare = {name: value for name, value in os.environ.items() if name != "XDG_CONFIG_HOME"}
+    return bare | {"HOME": str(home), "LC_ALL": "C.UTF-8"}
+
+
 def praat_script(home, script, **strings):
     """A script file that starts by setting `plugin$` and the given string variables."""
-    strings["plugin"] = home / ".praat-dir" / "plugin_autopreasp"
+    strings["plugin"] = praat_folder(home) / "plugin_autopreasp"
     path = home / "test.praat"
     path.write_text("".join(f"{k}$ = {quoted(str(v))}\n" for k, v in strings.items()) + script, encoding="utf-8")
     return path
 
 
-def praat(home, script, **strings):
-    command = ["praat", "--run", praat_script(home, script, **strings)]
-    environment = os.environ | {"HOME": str(home), "LC_ALL": "C.UTF-8"}
+def praat(home, script, *, trusted=True, **strings):
+    command = [*praat_command(trusted=trusted), "--run", praat_script(home, script, **strings)]
+    environment = praat_environment(home)
     return subprocess.run(command, capture_output=True, encoding="utf-8", env=environment, timeout=120, check=False)
 
 

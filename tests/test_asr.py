@@ -109,7 +109,7 @@ def test_a_long_transcript_is_refused_before_any_sound_is_read():
 
 def test_the_missing_extra_is_named(monkeypatch):
     monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
-    with pytest.raises(MissingExtraError, match=r"pip install \"\.\[asr\]\""):
+    with pytest.raises(MissingExtraError, match="autopreasp add asr"):
         transcribe(from_array(CAT, RATE), None)
 
 

@@ -9,13 +9,25 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from support import ROOT, SPEECH, STATUS, WORDS, cli, edit, need, relabelled, save
+from support import ROOT, SPEECH, STATUS, WORDS, cli, edit, need, praat_command, praat_folder, relabelled, save
 
 import autopreasp
 from autopreasp.corpus.synthetic import synthesise
+from autopreasp.io.models import SHIPPED, read_model
 from autopreasp.io.rows import COLUMNS
 
-PAGES = ("getting-started", "praat", "batch", "textgrids", "correcting", "columns", "python", "aligning", "acoustics")
+PAGES = (
+    "installing",
+    "praat",
+    "batch",
+    "textgrids",
+    "correcting",
+    "columns",
+    "python",
+    "aligning",
+    "acoustics",
+    "figures",
+)
 FILES = {"toml": "gaelic.toml", "text": "spelling.txt", "console": "needs-the-corpora"}
 IPA = {"P": "p", "T": "t", "K": "g", "B": "b", "AE": "a", "IH": "ao", "EH": "ɛ"}
 
@@ -52,7 +64,10 @@ def test_every_command_on_the_page_runs(page, desk):
     if page == "correcting":
         add_corrected_study(desk)
     if page == "praat":
-        cli("install-plugin", "--folder", desk / ".praat-dir")
+        need("praat")
+        runners["praat"] = [*praat_command(), "--run"]
+        cli("install-plugin", "--folder", praat_folder(desk))
+        del environment["XDG_CONFIG_HOME"]
     assert blocks(page)
     for language, code in blocks(page):
         if language in FILES:
@@ -74,6 +89,19 @@ def test_the_notebook_runs():
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert sum("image/png" in output.get("data", {}) for output in outputs) == 2
     assert any("Pre-aspirated: 75%" in output.get("text", "") for output in outputs)
+
+
+@pytest.mark.parametrize("example", ["worked_study.py", "linguistic_analysis.py"])
+def test_the_examples_use_only_public_calls(example):
+    code = (ROOT / "examples" / example).read_text(encoding="utf-8")
+    assert "from autopreasp" not in code and set(re.findall(r"autopreasp\.(\w+)", code)) <= set(autopreasp.__all__)
+
+
+def test_the_accuracy_page_has_the_figures_of_the_shipped_card():
+    page = (ROOT / "docs" / "accuracy.md").read_text(encoding="utf-8").replace("−", "-")
+    printed = set(map(float, re.findall(r"-?\d+\.\d+", page)))
+    figures = read_model(SHIPPED / "default").card["held_out"]["figures"]
+    assert {name: value for name, value in figures.items() if value not in printed} == {}
 
 
 def test_every_column_is_defined():

@@ -83,6 +83,7 @@ def test_slices_from_anywhere_in_an_mp3_are_praats(tmp_path):
             assert min(np.abs(read - whole[first + lag :][:4000]).max() for lag in (0, 1)) < 0.002
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="writing so long an Ogg file overflows the stack there")
 def test_slices_from_anywhere_in_an_ogg_file_are_exact(tmp_path):
     path = save(tmp_path / "long.ogg", np.random.default_rng(0).normal(0, 0.1, 700_000), grid=None)
     whole = soundfile.read(path, always_2d=True)[0]

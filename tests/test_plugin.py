@@ -4,11 +4,26 @@ import re
 from pathlib import Path
 
 import pytest
-from support import ROOT, SPANS, SPEECH, STATUS, cli, flag_all, praat, relabelled, save, table, tier_of
+from labelled_speech import OWN_LABELS, save_speaker
+from support import (
+    ROOT,
+    SPANS,
+    SPEECH,
+    STATUS,
+    cli,
+    flag_all,
+    praat,
+    praat_folder,
+    praat_version,
+    relabelled,
+    save,
+    table,
+    tier_of,
+)
 
 import autopreasp
 from autopreasp.io.textgrid import read_textgrid
-from autopreasp.plugin.install import preference_folders
+from autopreasp.setup.plugin import preference_folders
 
 OPEN = 'sound = Read from file: wav$\ngrid = Read from file: wav$ - "wav" + "TextGrid"\n'
 MEASURE = """
@@ -111,7 +126,7 @@ def test_a_failure_is_a_plain_message(run, praat_home):
 
 
 def test_a_missing_python_is_a_plain_message(run, praat_home):
-    (praat_home / ".praat-dir" / "plugin_autopreasp" / "python.txt").write_text(str(praat_home / "gone"))
+    (praat_folder(praat_home) / "plugin_autopreasp" / "python.txt").write_text(str(praat_home / "gone"))
     assert "run: autopreasp install-plugin" in run(OPEN + MEASURE).stderr
 
 
@@ -217,3 +232,40 @@ runScript: plugin$ + "/measure_vot_folder.praat", texts$, "", "list them as fail
 ... "", "", "", "", "default", "", "", "no"
 """
     assert "3 present" in run(script, texts=tmp_path / "texts").stdout
+
+
+def test_praat_7_without_trust_says_what_to_add(run):
+    if praat_version() < 7000:
+        pytest.skip("only Praat 7 asks for trust")
+    assert "Use --FULL-TRUST" in run(OPEN + MEASURE, trusted=False).stderr
+
+
+def test_adapting_and_comparing_need_no_terminal(run, tmp_path):
+    save_speaker(tmp_path / "own", 0, words=20, labels=OWN_LABELS)
+    script = """
+runScript: plugin$ + "/adapt_folder.praat", own$, "truth", "pre-aspiration", "[h]", "", "", "", "default", "no"
+runScript: plugin$ + "/evaluate_folder.praat", own$, "truth", "both", "[h]", "+", "", "", own$ + "-model"
+"""
+    said = run(script, own=tmp_path / "own").stdout
+    assert "Adapted a default model on 20 preaspiration tokens" in said and "vot, duration" in said
+    assert (tmp_path / "own-evaluation" / "tokens.csv").exists()
+    run(script, own=tmp_path / "own")
+    assert sorted(path.name for path in tmp_path.glob("own-model*")) == ["own-model", "own-model-2"]
+
+
+def test_figures(run, study, tmp_path):
+    cli("measure", study, "--out", tmp_path / "out")
+    script = """
+selectObject: selected ("TextGrid"), sound
+runScript: plugin$ + "/figure.praat", word$, "0", "0", "0", "5000", "", "yes", "8", out$ + ".svg"
+runScript: plugin$ + "/figure_folder.praat", out$, "speaker", "", "no", "16", out$
+"""
+    assert run(OPEN + MEASURE + script, out=tmp_path / "out", word="tick").returncode == 0
+    assert ">tick<" in (tmp_path / "out.svg").read_text(encoding="utf-8") and (tmp_path / "out.pdf").exists()
+    wrong = run(OPEN + MEASURE + script, out=tmp_path / "out", word="x").stderr
+    assert "TextGrid list1_measured: no token is in the word" in wrong
+
+
+def test_the_doctor(run):
+    said = run('runScript: plugin$ + "/doctor.praat"\n').stdout
+    assert re.search(r"Praat +\d", said) and "was measured correctly" in said and "All is well." in said

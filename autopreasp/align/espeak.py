@@ -7,7 +7,6 @@ import re
 import subprocess
 import sys
 import threading
-from pathlib import Path
 
 from autopreasp.align.ipa import is_vowel, split_ipa
 
@@ -45,7 +44,7 @@ class Espeak:
     """It runs in a process of its own, because some words make it crash or loop for ever."""
 
     def __init__(self, code: str) -> None:
-        self._command = [sys.executable, "-P", str(Path(__file__).with_name("espeak_process.py"))]
+        self._command = [sys.executable, "-P", "-m", "autopreasp.align.espeak_process"]
         self._voice, self._lock = LANGUAGES[code], threading.Lock()
         self._processes: dict[int, subprocess.Popen[bytes]] = {}  # by parent: a forked worker must start its own
         atexit.register(self._stop)

@@ -28,9 +28,7 @@ labels_option = click.option(
 )
 textgrids_option = click.option("--textgrids", metavar="DIR", help="A parallel folder that holds the TextGrids.")
 token_options = together(
-    click.option(
-        "--measure", default="preaspiration", show_default=True, help="preaspiration, vot, or preaspiration,vot."
-    ),
+    click.option("--measure", help="preaspiration, vot, or preaspiration,vot.  [default: preaspiration]"),
     tier_option,
     click.option("--word-tier", metavar="TIER", help="The tier of words or text.  [default: found from the TextGrid]"),
     click.option("--windows", metavar="TIER", help="Instead of phones: search each labelled interval of TIER."),

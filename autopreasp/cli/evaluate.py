@@ -9,7 +9,7 @@ from autopreasp.cli.labelling import label_options
 @click.command("evaluate")
 @click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
 @click.option("--out", metavar="DIR", help="A folder for the tables and plots.")
-@click.option("--model", help="The model to run [default: default], or the kind to train [default: structured].")
+@click.option("--model", help="The model to run, or the kind to train afresh.  [default: run or adapt the default]")
 @click.option("--against", metavar="TIER", help="Compare this tier with the manual one, and run no model.")
 @click.option("--folds", type=int, metavar="K", help="Train and test in K folds of whole speakers.")
 @click.option("--leave-one-speaker-out", is_flag=True, help="Test each speaker on a model trained on the others.")
@@ -21,7 +21,8 @@ from autopreasp.cli.labelling import label_options
 def command(inputs: tuple[str, ...], out: str | None, train_on: tuple[str, ...], **options: Any) -> None:
     """Check a model or a tier against your own labels.
 
-    Name the tier that holds them with --manual. A labelled token that is not found counts as an error.
+    Name the tier that holds them with --manual, or give a folder of results that you corrected.
+    A labelled token that is not found counts as an error.
     """
     from autopreasp.evaluation import evaluate
 

@@ -8,7 +8,7 @@ import click
 @click.option("--uninstall", is_flag=True, help="Remove the plugin.")
 def command(folder: Path | None, uninstall: bool) -> None:
     """Add autopreasp's commands to Praat."""
-    from autopreasp.plugin import install
+    from autopreasp.setup import plugin as install
 
     folders = [folder] if folder else install.preference_folders()
     if uninstall:

@@ -26,5 +26,10 @@ label_options = together(
     ),
     folder_options,
     click.option("--from", "start", metavar="MODEL", help="Adapt this model: default, or a trained model's folder."),
+    click.option(
+        "--network/--no-network",
+        default=None,
+        help="In adapting, train the network too.  [default: with the extra train]",
+    ),
     click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True, help="For training."),
 )

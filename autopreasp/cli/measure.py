@@ -22,7 +22,7 @@ from autopreasp.cli.common import finish, folder_options, progress_bar, token_op
 @click.option("--scan", is_flag=True, help="Find the stops in the sound itself, in any language.")
 @click.option("--asr", is_flag=True, help="Where there is no TextGrid, recognise English or align its .txt transcript.")
 @folder_options
-@click.option("--jobs", type=click.IntRange(min=1), default=1, show_default=True, help="Processes to use.")
+@click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="The most cores to use.  [default: all]")
 @click.option("--scheduler", metavar="ADDRESS", help="Send the files to this Dask scheduler.")
 def command(inputs: tuple[str, ...], out: str | None, scheduler: str | None, **options: Any) -> None:
     """Measure recordings or folders of them.

@@ -9,10 +9,12 @@ from autopreasp.cli.labelling import label_options
 @click.command("train")
 @click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
 @click.option("--out", metavar="DIR", required=True, help="The folder for the model.")
-@click.option("--model", metavar="KIND", help="structured, frame or default.  [default: structured, or that of --from]")
+@click.option(
+    "--model", metavar="KIND", help="Train afresh: structured, frame or default.  [default: adapt the default model]"
+)
 @label_options
 def command(inputs: tuple[str, ...], out: str, **options: Any) -> None:
-    """Train or adapt a model on your own labels.
+    """Adapt or train a model on your own labels.
 
     The labels are on a manual tier (--manual), or else they are the tokens that you changed or accepted on
     autopreasp's tiers. INPUT is recordings, folders of them, or a folder that `measure` wrote.

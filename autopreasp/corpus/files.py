@@ -18,6 +18,8 @@ from autopreasp.measuring.progress import Progress
 from autopreasp.records import Grid, Measurement, Selection, Token
 from autopreasp.study.folder import Study, selection_of
 from autopreasp.study.sounds import sound_of
+from autopreasp.study.stored import decoded
+from autopreasp.tiers.markings import Memory
 from autopreasp.tokens.label_files import label_sets
 from autopreasp.tokens.tiers import NoPhoneTierError
 
@@ -58,7 +60,9 @@ def read_folder(
                 notes.other_tiers.update(tier.name for tier in grid.tiers)
             else:
                 selection = _selection(labelling.selection, entry)
-                file = LabelledFile(source, speaker, selection, grid, _labels(source, grid, selection, labelling))
+                file = LabelledFile(
+                    source, speaker, selection, grid, _labels(source, grid, selection, labelling, entry)
+                )
                 items += use(file) if file.labels.truths or file.labels.unmatched else []
                 _note(file, labelling, notes)
         except InputError as error:
@@ -120,10 +124,12 @@ def _grid(source: Source) -> Grid:
     return read_textgrid(source.textgrid)
 
 
-def _labels(source: Source, grid: Grid, selection: Selection, labelling: Labelling) -> truths.Labels:
+def _labels(
+    source: Source, grid: Grid, selection: Selection, labelling: Labelling, entry: Entry | None
+) -> truths.Labels:
     try:
         if labelling.annotation is None:
-            return truths.corrections(grid, selection)
+            return truths.corrections(grid, selection, Memory(decoded(entry.records)) if entry else None)
         read = truths.paper_labels if labelling.paper_window else truths.manual_labels
         return read(grid, selection, labelling.annotation)
     except InputError as error:

@@ -1,6 +1,8 @@
 """Where the labels are and what they are called: the options that `train` and `evaluate` share."""
 
 import os
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypedDict, Unpack, cast
@@ -8,7 +10,7 @@ from typing import Any, TypedDict, Unpack, cast
 from autopreasp.errors import InputError, option
 from autopreasp.io.inputs import SpeakerRule, StrPath, as_paths
 from autopreasp.measuring.options import Names, Options, split_names
-from autopreasp.records import Selection
+from autopreasp.records import MEASURES, Measure, Selection
 from autopreasp.tiers.manual import Annotation, plain
 
 _TOKEN_CHOICES = ("measure", "tier", "windows", "consonants", "labels", "word_tier", "channel")
@@ -54,6 +56,7 @@ class Labelling:
     ignore_unmatched: bool = False
     textgrids: StrPath | None = None
     speakers: SpeakerRule = "folder"
+    any_measure: bool = False  # none was named, so those count that a person corrected
 
     @classmethod
     def of(cls, **choices: Unpack[LabelChoices]) -> "Labelling":
@@ -67,7 +70,18 @@ class Labelling:
                 f"Choose only one of your own search windows ({option('windows')}) and {option('paper_window')}."
             )
         passed_on = ("paper_window", "ignore_unmatched", "textgrids", "speakers")
-        return cls(selection, _annotation(given), **{name: given[name] for name in passed_on if name in given})
+        labelling = cls(selection, _annotation(given), **{name: given[name] for name in passed_on if name in given})
+        if labelling.annotation or split_names(given.get("measure")):
+            return labelling
+        return replace(labelling, selection=replace(selection, measures=MEASURES), any_measure=True)
+
+    def narrowed(self, measures: Iterable[Measure], fewest: int = 1) -> "Labelling":
+        """To those that have so many tokens, or else to the one with most. `measures` has one for each token."""
+        if not self.any_measure:
+            return self
+        counts = Counter(measures)
+        kept = tuple(m for m in MEASURES if counts[m] >= fewest) or (max(MEASURES, key=counts.__getitem__),)
+        return replace(self, selection=replace(self.selection, measures=kept))
 
     @property
     def windows(self) -> str:

@@ -25,19 +25,20 @@ class Labels:
     truths: list[Measurement] = field(default_factory=list)
     unmatched: list[Measurement] = field(default_factory=list)  # marks near no token, each on a token made for it
     contradictory: list[Token] = field(default_factory=list)
+    automatic: list[Measurement] | None = None  # what the corrections replaced, if that is remembered
 
 
-def corrections(grid: Grid, selection: Selection) -> Labels:
+def corrections(grid: Grid, selection: Selection, memory: Memory | None = None) -> Labels:
     """The tokens on autopreasp's own tiers that a person changed or accepted."""
-    labels = Labels()
-    markings, unreadable = read_back(*split_grid(grid), selection)
+    labels, replaced = Labels(), []
+    markings, unreadable = read_back(*split_grid(grid), selection, memory, moved=True)
     if unreadable:
         raise InputError(unreadable)
     chosen = (
         find_tokens(split_grid(grid)[0], selection, label_sets(selection.labels)).tokens if selection.consonants else []
     )
     phones = {token.phone for token in chosen}
-    for found in (marking.measurement for marking in markings):
+    for found, automatic, *_ in markings:
         token = replace(found.token, measures=(found.measure,))
         if (
             not found.person
@@ -47,8 +48,11 @@ def corrections(grid: Grid, selection: Selection) -> Labels:
             continue
         if found.status != "unmeasurable":
             labels.truths.append(found.on(token))
+            replaced += [automatic.on(token)] if automatic else []
         elif found.review and found.person == "changed":  # the intervals and the status do not fit together
             labels.contradictory.append(token)
+    labels.tokens = list(dict.fromkeys(truth.token for truth in labels.truths))
+    labels.automatic = replaced if memory else None
     return labels
 
 

@@ -1,1 +1,1 @@
-"""The Python side of the Praat plugin: installing it, and running the jobs that its scripts send."""
+"""The Python side of the Praat plugin: running the jobs that its scripts send."""

@@ -1,63 +1,51 @@
 """What the plugin's scripts can ask for. Each task takes the job's settings and returns a message for the user."""
 
-import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from autopreasp.errors import AutopreaspError, InputError, Wording, each_cause_once, worded
+from autopreasp.errors import AutopreaspError, InputError, MissingExtraError, each_cause_once, unloadable, worded
 from autopreasp.io.exchange import Exchange
 from autopreasp.io.rows import Row
 from autopreasp.io.textgrid import read_textgrid, write_textgrid
 from autopreasp.measuring.tally import tally
-from autopreasp.plugin import review
+from autopreasp.plugin import figures, labels, review
+from autopreasp.plugin.forms import WORDING, Settings, filled, named_folder
 from autopreasp.plugin.tables import remembered, send_in_its_place
 from autopreasp.tiers.markings import Marking, rows_of
 
 if TYPE_CHECKING:
     from autopreasp.study.summary import Summary
 
-Settings = Mapping[str, str]
-_WORDING = Wording(
-    "the option --{} of the command line",
-    "-",
-    {
-        "tier": 'the field "Phone tier"',
-        "windows": 'the field "Window tier"',
-        "consonants": 'the field "Consonants"',
-        "labels": 'the field "Label set"',
-        "model": 'the field "Model"',
-        "language": 'the field "Language"',
-        "transcript": 'the field "Text"',
-        "word_tier": 'the field "Word tier"',
-        "channel": 'the field "Channel"',
-        "labellers": 'the field "Your name"',
-        "size": 'the field "Sample size"',
-        "out": 'the field "Results"',
-        "scan": '"find the stops in the sound"',
-        "asr": '"recognise English"',
-    },
-)
-
 
 def run_job(path: Path) -> None:
     """Whatever happens, the status file tells Praat."""
-    exchange = Exchange(path)
+    exchange, outcome = Exchange(path), "error"
     try:
         settings = exchange.settings()
-        with worded(_WORDING):
-            succeeded, message = True, _TASKS[settings["task"]](settings, exchange)
+        with worded(WORDING):
+            if "extra" in settings and settings["task"] != "add":
+                _add(settings, exchange)
+            message = _TASKS[settings["task"]](settings, exchange)
+        outcome = "ok, replaces" if exchange.replaces_table else "ok"
+    except MissingExtraError as error:
+        from autopreasp.setup.extras import EXTRAS
+
+        extra, message = EXTRAS[error.extra], str(error)
+        outcome = f"needs {error.extra} For {extra.purpose}, {extra.size} must be downloaded once."
     except AutopreaspError as error:
-        succeeded, message = False, str(error)
+        message = str(error)
+    except ImportError as error:
+        message = unloadable(error)
     except Exception as error:
-        succeeded, message = False, f"autopreasp met a fault of its own ({error!r}). Please report it."
-    exchange.finish(succeeded, message)
+        message = f"autopreasp met a fault of its own ({error!r}). Please report it."
+    exchange.finish(outcome, message)
 
 
 def _choices(settings: Settings) -> dict[str, Any]:
     named = ("measure", "tier", "windows", "consonants", "labels", "model", "language", "word_tier", "channel")
-    choices: dict[str, Any] = {name: settings[name].strip() for name in named if settings.get(name, "").strip()}
+    choices = filled(settings, *named)
     choices["acoustics"] = bool(settings.get("acoustics"))
     return choices | {flag: bool(settings.get(flag)) and "language" not in choices for flag in ("scan", "asr")}
 
@@ -93,16 +81,16 @@ def _measure(settings: Settings, exchange: Exchange) -> str:
 def _folder(settings: Settings, exchange: Exchange) -> str:
     from autopreasp.study.batch import measure_files
 
-    recordings = _named_folder(settings["recordings"])
+    recordings = named_folder(settings["recordings"])
     beside = recordings.parent / (settings["results"].strip() or f"{recordings.name}-results")
-    jobs = max(min((os.cpu_count() or 1) - 1, 4), 1)
-    return _send_summary(measure_files(recordings, beside, jobs=jobs, **_choices(settings)), exchange)
+    progress = exchange.progress("Measured {done} of {total} recordings")
+    return _send_summary(measure_files(recordings, beside, progress=progress, **_choices(settings)), exchange)
 
 
 def _export(settings: Settings, exchange: Exchange) -> str:
     from autopreasp.study.exporting import export
 
-    results = _named_folder(settings["results"])
+    results = named_folder(settings["results"])
     message = _send_summary(export(results), exchange)
     if settings.get("report"):
         from autopreasp.report import write_report
@@ -149,7 +137,7 @@ def _queue(settings: Settings, exchange: Exchange) -> str:
 def _folder_queue(settings: Settings, exchange: Exchange) -> str:
     from autopreasp.study.exporting import results_at
 
-    results = {str(each.textgrid): each for each in results_at(_named_folder(settings["results"]))[1]}
+    results = {str(each.textgrid): each for each in results_at(named_folder(settings["results"]))[1]}
     queue = review.chosen(
         (
             review.Candidate(marking, row, file, review.is_slow_to_open(result))
@@ -172,22 +160,6 @@ def _folder_queue(settings: Settings, exchange: Exchange) -> str:
     return "\n".join(problems)
 
 
-def _sample(settings: Settings, exchange: Exchange) -> str:
-    from autopreasp.evaluation.blind.sample import SOUND, draw_sample
-
-    name = settings["labeller"].strip()
-    folder = draw_sample(_named_folder(settings["results"]), [name], size=int(settings["size"]))
-    exchange.send_rows([{"audio": folder / SOUND, "textgrid": folder / f"{name}.TextGrid"}], ("audio", "textgrid"))
-    return ""
-
-
-def _score(settings: Settings, exchange: Exchange) -> str:
-    from autopreasp.evaluation.blind.scoring import score_sample
-
-    validation = score_sample(_named_folder(settings["results"]))
-    return "\n".join([*validation.failures.values(), str(validation)])
-
-
 def _decode(settings: Settings, exchange: Exchange) -> str:
     """Praat cannot open what phones record."""
     from autopreasp.io.containers import decode
@@ -201,14 +173,13 @@ def _store(settings: Settings, exchange: Exchange) -> str:
     return ""
 
 
-def _named_folder(text: str) -> Path:
-    folder = Path(text).expanduser().absolute()
-    # Praat takes an empty field for the current folder, so the forms start with a name that no folder has.
-    if not text.strip() or folder.name == "(click Browse)":
-        raise InputError("Choose a folder first: click Browse.")
-    if not folder.is_dir():
-        raise InputError(f"There is no folder {folder}. Click Browse to choose one.")
-    return folder
+def _add(settings: Settings, exchange: Exchange) -> str:
+    from autopreasp.setup.extras import add_extra
+
+    exchange.progress("Downloading and adding an extra. This can take some minutes.")(0, 1)
+    with exchange.uninterrupted():
+        add_extra(settings["extra"])
+    return f"The extra {settings['extra']} is ready."
 
 
 def _send_summary(summary: "Summary", exchange: Exchange) -> str:
@@ -225,8 +196,13 @@ _TASKS: dict[str, Callable[[Settings, Exchange], str]] = {
     "table": _table,
     "queue": _queue,
     "folder queue": _folder_queue,
-    "sample": _sample,
-    "score": _score,
+    "adapt": labels.adapt,
+    "evaluate": labels.evaluate,
+    "sample": labels.sample,
+    "score": labels.score,
+    "token figure": figures.token,
+    "distributions": figures.distributions,
+    "add": _add,
     "decode": _decode,
     "store": _store,
 }

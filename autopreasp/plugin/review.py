@@ -1,13 +1,15 @@
 """Which tokens Praat shows for review, in which order, and what it says of each."""
 
 import random
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from autopreasp.errors import InputError
 from autopreasp.io.inputs import CONTAINERS
-from autopreasp.io.rows import Row
+from autopreasp.io.praat import is_composed
+from autopreasp.io.rows import Row, doubt_of
 from autopreasp.records import TITLES
 from autopreasp.tiers.layers import tier_names
 from autopreasp.tiers.markings import Marking
@@ -48,7 +50,7 @@ def chosen(candidates: Iterable[Candidate], settings: Mapping[str, str]) -> list
     if tokens == "a random sample":
         pool = random.Random(0).sample(pool, min(int(settings["sample"]), len(pool)))
     pool = [each for each in pool if each.row["review"] or (tokens != "flagged" and not each.row["person"])]
-    pool.sort(key=_sureness)
+    pool.sort(key=lambda each: -doubt_of(each.row))
     first: dict[str, int] = {}
     ranks = [first.setdefault(each.file, rank) if each.slow_to_open else rank for rank, each in enumerate(pool)]
     return [pool[index] for index in sorted(range(len(pool)), key=ranks.__getitem__)]
@@ -62,11 +64,6 @@ def _of_speaker(pool: Sequence[Candidate], speaker: str) -> list[Candidate]:
     return own
 
 
-def _sureness(candidate: Candidate) -> float:
-    row = candidate.row
-    return -(float(row["review"]) if row["doubt"] is None else row["doubt"])
-
-
 def is_slow_to_open(result: "Standing") -> bool:
     return result.rows[-1]["phone_end"] > _LONG or Path(result.entry.audio).suffix.lower() in CONTAINERS
 
@@ -76,6 +73,8 @@ def how_to_open(result: "Standing") -> Row:
     from autopreasp.study.sounds import sound_of
 
     audio = sound_of(result.entry)
+    if sys.platform == "win32" and not (is_composed(audio) and is_composed(result.textgrid)):
+        raise InputError(f"Praat cannot open {audio}, whose accents are stored as on a Mac. Type its name anew.")
     with load(audio, result.textgrid) as loaded:
         start, end = loaded.recording.start, loaded.recording.end
     # Praat's slices of a long MP3 can be 26 ms off, so it is read whole.

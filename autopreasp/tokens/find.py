@@ -191,8 +191,8 @@ def _window_tokens(speaker: Speaker, selection: Selection, label_sets: Sequence[
 def filtered(tokens: list[Token], selection: Selection) -> list[Token]:
     if selection.between:
         tokens = [token for token in tokens if selection.between[0] <= token.phone.middle <= selection.between[1]]
-    if words := {_spelling(word) for word in selection.words}:
-        tokens = [token for token in tokens if token.word and _spelling(token.word.label) in words]
+    if words := {bare_word(word) for word in selection.words}:
+        tokens = [token for token in tokens if token.word and bare_word(token.word.label) in words]
     if selection.position:
         tokens = [token for token in tokens if token.position in selection.position]
     if selection.stress:
@@ -201,5 +201,5 @@ def filtered(tokens: list[Token], selection: Selection) -> list[Token]:
     return tokens
 
 
-def _spelling(word: str) -> str:
+def bare_word(word: str) -> str:
     return unicodedata.normalize("NFC", word).strip(string.punctuation + string.whitespace).casefold()

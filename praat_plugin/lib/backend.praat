@@ -1,10 +1,40 @@
 # Running one job in Python. The job travels as a Table, so that the user's text is never part of a command.
 
-procedure newJob: .task$
-    if praatVersion >= 7000
-        askForTrust ()
+procedure prepare
+    if windows and praatVersion < 6317
+        exitScript: "This Praat is too old to start other programs on Windows. Get the newest from praat.org.", newline$
+    endif
+    # Praat 7 remembers the answer until it quits. With no windows the question would crash it.
+    if praatVersion >= 7000 and not variableExists ("onScreen")
+        @findScreen
+        if onScreen
+            askForTrust ()
+        endif
     endif
     scratch$ = temporaryDirectory$ + "/.autopreasp-" + fixed$ (randomInteger (1, 1e12), 0)
+    python$ = "(not recorded)"
+    if fileReadable ("python.txt")
+        python$ = readFile$ ("python.txt")
+    endif
+    notStarted$ = "autopreasp could not be started with the Python at " + python$ +
+    ... ". If it was moved or removed, run the installer again, or run: autopreasp install-plugin"
+endproc
+
+# Under --run, no editor can be opened. Praat has no other way to tell.
+procedure findScreen
+    .selection# = selected# ()
+    .probe = Create Table with column names: "probe", 1, "probe"
+    nocheck View & Edit
+    nocheck editor: .probe
+    .info$ = nocheck Editor info
+    endeditor
+    onScreen = index (.info$, "Editor") > 0
+    removeObject: .probe
+    selectObject: .selection#
+endproc
+
+procedure newJob: .task$
+    @prepare
     job = Create Table with column names: "job", 0, "name value"
     @setting: "task", .task$
 endproc
@@ -17,26 +47,55 @@ procedure setting: .name$, .value$
     Set string value: .row, "value", .value$
 endproc
 
-# Sets newTextGrid and newTable (0 where the job gave none) and message$, or stops with the backend's message.
 procedure runJob
+    @finishJob: "quietly"
+endproc
+
+# With a window that shows its progress and can stop it.
+procedure runLongJob
+    @finishJob: "watched"
+endproc
+
+# Sets status$ and message$. Some versions of Praat carry on after a program fails, so only the status file counts.
+procedure callPython: .how$
+    deleteFile: scratch$ + ".status"
+    deleteFile: scratch$ + ".progress"
+    nocheck runSubprocess: python$, "-P", "-m", "autopreasp", "praat-job", scratch$ + ".job", .how$
+    status$ = "error" + newline$ + notStarted$
+    if fileReadable (scratch$ + ".status")
+        status$ = readFile$ (scratch$ + ".status")
+    endif
+    message$ = mid$ (status$, index (status$, newline$) + 1, length (status$))
+endproc
+
+# The job runs again, after the extra that it lacked has been added.
+procedure offerExtra
+    .extra$ = extractWord$ (status$, "needs ")
+    beginPause: "Add an extra"
+        comment: extractLine$ (status$, .extra$ + " ")
+    .button = endPause: "Not now", "Add it", 2, 1
+    if .button = 2
+        job = Read from file: scratch$ + ".job"
+        @setting: "extra", .extra$
+        Save as short text file: scratch$ + ".job"
+        Remove
+        @callPython: "watched"
+    endif
+endproc
+
+# Sets newTextGrid and newTable (0 where the job gave none) and message$, or stops with the backend's message.
+procedure finishJob: .how$
     selectObject: job
     Save as short text file: scratch$ + ".job"
     Remove
-    .python$ = "(not recorded)"
-    if fileReadable ("python.txt")
-        .python$ = readFile$ ("python.txt")
+    @callPython: .how$
+    if startsWith (status$, "needs")
+        @findScreen
+        if onScreen
+            @offerExtra
+        endif
     endif
-    deleteFile: scratch$ + ".status"
-    nocheck runSubprocess: .python$, "-P", "-m", "autopreasp", "praat-job", scratch$ + ".job"
-
-    # Some versions of Praat carry on after a program fails, so only the status file, written last, counts.
-    .status$ = "error" + newline$ + "autopreasp could not be started with the Python at " + .python$ +
-    ... ". If it was moved or removed, install autopreasp again and run: autopreasp install-plugin"
-    if fileReadable (scratch$ + ".status")
-        .status$ = readFile$ (scratch$ + ".status")
-    endif
-    message$ = mid$ (.status$, index (.status$, newline$) + 1, length (.status$))
-    tableIsReplaced = startsWith (.status$, "ok, replaces")
+    tableIsReplaced = startsWith (status$, "ok, replaces")
     newTextGrid = 0
     newTable = 0
     if fileReadable (scratch$ + ".new.TextGrid")
@@ -48,18 +107,21 @@ procedure runJob
     if fileReadable (scratch$ + ".Table")
         newTable = Read from file: scratch$ + ".Table"
     endif
-    deleteFile: scratch$ + ".job"
-    deleteFile: scratch$ + ".status"
-    deleteFile: scratch$ + ".Sound"
-    deleteFile: scratch$ + ".wav"
-    deleteFile: scratch$ + ".new.wav"
-    deleteFile: scratch$ + ".TextGrid"
-    deleteFile: scratch$ + ".new.TextGrid"
-    deleteFile: scratch$ + ".Table"
-    deleteFile: scratch$ + ".old.Table"
-    if not startsWith (.status$, "ok")
+    .suffixes$# = splitByWhitespace$# ("job status progress Sound wav new.wav TextGrid new.TextGrid Table old.Table")
+    for .suffix to size (.suffixes$#)
+        deleteFile: scratch$ + "." + .suffixes$# [.suffix]
+    endfor
+    if not startsWith (status$, "ok")
         exitScript: message$, newline$
     endif
+endproc
+
+procedure soundAndTextGrid
+    if numberOfSelected ("Sound") + numberOfSelected ("LongSound") <> 1 or numberOfSelected ("TextGrid") <> 1
+        exitScript: "Select one Sound or LongSound, and the TextGrid that autopreasp made for it.", newline$
+    endif
+    textGrid = selected ("TextGrid")
+    sound = if numberOfSelected ("Sound") then selected ("Sound") else selected ("LongSound") fi
 endproc
 
 procedure sendTextGrid: .textGrid

@@ -59,7 +59,7 @@ procedure measureFolder: .measure$
     @setting: "results", results$
     @setting: "scan", if without_TextGrids = 2 then "yes" else "" fi
     @setting: "asr", if without_TextGrids = 3 then "yes" else "" fi
-    @runJob
+    @runLongJob
     @showResults: "measurements"
 endproc
 

@@ -1,9 +1,5 @@
-if numberOfSelected ("Sound") + numberOfSelected ("LongSound") <> 1 or numberOfSelected ("TextGrid") <> 1
-    exitScript: "Select one Sound or LongSound, and the TextGrid that autopreasp made for it.", newline$
-endif
-textGrid = selected ("TextGrid")
+@soundAndTextGrid
 name$ = selected$ ("TextGrid")
-sound = if numberOfSelected ("Sound") then selected ("Sound") else selected ("LongSound") fi
 
 @newJob: "queue"
 @sendChoice

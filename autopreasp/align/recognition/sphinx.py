@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import chdir, nullcontext
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from pocketsphinx import Decoder
+from pocketsphinx import Decoder, get_model_path
 
 from autopreasp.records import Audio, Interval
 
@@ -22,12 +24,22 @@ class Fitted(NamedTuple):
 
 
 def recogniser() -> Decoder:
-    return Decoder(loglevel="FATAL", bestpath=False)
+    return _decoder("en-us.lm.bin")
 
 
 def aligner(*, judging: bool = False) -> Decoder:
     """Judging scores every sound of the model at every frame, which doubles the time."""
-    return Decoder(loglevel="FATAL", bestpath=False, lm=None, beam=_BEAM, pbeam=_BEAM, wbeam=_BEAM, compallsen=judging)
+    return _decoder(None, beam=_BEAM, pbeam=_BEAM, wbeam=_BEAM, compallsen=judging)
+
+
+def _decoder(language_model: str | None, **options: object) -> Decoder:
+    """On Windows it opens no path with an accent in it, so from under one its models are named relatively."""
+    models = Path(get_model_path("en-us"))
+    plain = str(models).isascii()
+    files = {"hmm": "en-us", "dict": "cmudict-en-us.dict", "lm": language_model}
+    paths = {role: name and str(models / name if plain else name) for role, name in files.items()}
+    with nullcontext() if plain else chdir(models):
+        return Decoder(loglevel="FATAL", bestpath=False, **paths, **options)
 
 
 def recognise(decoder: Decoder, audio: Audio) -> list[str]:

@@ -9,14 +9,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import soundfile
-
-from autopreasp.corpus.synthetic import Syllable, synthesise
 from autopreasp.errors import InputError, option
-from autopreasp.io.exchange import Exchange
-from autopreasp.io.textgrid import write_textgrid
 
 NAME = "plugin_autopreasp"
+PYTHON = "python.txt"  # in the plugin: the interpreter that it starts
 
 
 def preference_folders(platform: str = sys.platform) -> list[Path]:
@@ -38,15 +34,21 @@ def scripts_folder() -> Path:
     return Path(next(iter(spec.submodule_search_locations)))
 
 
+def scripts_in(folder: Path) -> dict[Path, bytes]:
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*.praat")}
+
+
 def install(folders: Sequence[Path]) -> list[Path]:
     plugins = [folder / NAME for folder in folders]
     for plugin in plugins:
         fresh = plugin.with_name(f".{NAME}.part")  # Praat must never load half a plugin
         try:
             shutil.rmtree(fresh, ignore_errors=True)
-            shutil.copytree(scripts_folder(), fresh, copy_function=shutil.copyfile)
+            for name, script in scripts_in(scripts_folder()).items():  # not copied, as they may be read-only
+                (fresh / name).parent.mkdir(parents=True, exist_ok=True)
+                (fresh / name).write_bytes(script)
             # Not resolved: a virtual environment's Python is a link, and its target does not see the environment.
-            (fresh / "python.txt").write_text(sys.executable, encoding="utf-8")
+            (fresh / PYTHON).write_text(sys.executable, encoding="utf-8")
             uninstall([plugin.parent])
             fresh.rename(plugin)
         except OSError as error:
@@ -70,6 +72,12 @@ def uninstall(folders: Sequence[Path]) -> list[Path]:
 
 def self_check() -> None:
     """Measure one synthetic token in the way that Praat will."""
+    import soundfile
+
+    from autopreasp.corpus.synthetic import Syllable, synthesise
+    from autopreasp.io.exchange import Exchange
+    from autopreasp.io.textgrid import write_textgrid
+
     audio, grid, _ = synthesise([Syllable("pat", ("P", "AE", "T"))])
     with TemporaryDirectory() as folder:
         sound, textgrid = Path(folder, "check.wav"), Path(folder, "check.TextGrid")
@@ -83,7 +91,4 @@ def self_check() -> None:
         run = subprocess.run(command, capture_output=True, text=True, errors="replace", env=bare, check=False)
         said = exchange.status.read_text(encoding="utf-8") if exchange.status.exists() else run.stderr[-500:]
     if not said.startswith("ok\n1 present"):
-        raise InputError(
-            f"The plugin was not installed, because {sys.executable} failed to measure a test token: "
-            f"{said.strip()}\nInstall autopreasp again, and then its plugin."
-        )
+        raise InputError(f"{sys.executable} failed to measure a test token: {said.strip()}")
