@@ -150,14 +150,12 @@ def _result(title: str, pairs: list[Pair], notes: Notes, labelling: Labelling, h
     if labelling.annotation is None:
         lines.append(
             "These labels were not blind: they are corrections, made with the model's boundaries in view, and of "
-            "tokens "
-            "that may not be a random sample. For figures to publish, label a blind sample."
+            "tokens that may not be a random sample. For figures to publish, label a blind sample."
         )
     if negative := sum((p.truth.length() or 0) > 0 > (p.estimate.length() or 0) for p in pairs):
         lines.append(
             f"VOTs that are labelled positive and were measured as negative: {negative}. If your labels leave out "
-            f"voice "
-            "in the closure, compare them with lag_ms in tokens.csv."
+            "voice in the closure, compare them with lag_ms in tokens.csv."
         )
     if labelling.paper_window:
         lines.append("These figures flatter: the paper's windows are cut from the labels, which no real use allows.")
