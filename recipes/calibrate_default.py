@@ -19,7 +19,7 @@ from sklearn.linear_model import LogisticRegression
 from autopreasp.detectors.default import DefaultDetector
 from autopreasp.detectors.default.calibration import Calibration, Signs, log_odds, shortness
 from autopreasp.io.models import read_model, write_model
-from autopreasp.records import LENGTHS, Consonant, Example, Measurement, Model
+from autopreasp.records import LENGTHS, Example, Measurement, Model
 
 COVERAGE, ERROR, REVIEW_ABOVE = 0.9, 0.010, 0.17
 ABSENT_SHARE = 0.5  # of the weight, where presence is fitted
@@ -41,10 +41,8 @@ def measured(model: Model, examples: Sequence[Example]) -> list[Pair]:
         truth, token = example.truth, example.truth.token
         audio = example.audio.between(*detector.span(token))
         (verdicts,) = detector.verdicts(audio, [token], detector.scores(audio))
-        finding, landmarks, signs = verdicts[truth.measure]
-        pairs.append(
-            Pair(truth, Measurement(Consonant(token, landmarks, {truth.measure: finding}), truth.measure), signs)
-        )
+        verdict = verdicts[truth.measure]
+        pairs.append(Pair(truth, verdict.alone(token, truth.measure), verdict.signs))
     return pairs
 
 

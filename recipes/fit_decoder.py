@@ -20,7 +20,7 @@ from autopreasp.detectors.chain import Scores
 from autopreasp.detectors.default import DefaultDetector
 from autopreasp.detectors.default.decoding import Decoding, Hint
 from autopreasp.io.models import read_model, write_model
-from autopreasp.records import Audio, Consonant, Example, Measurement, Model
+from autopreasp.records import Audio, Example, Measurement, Model
 
 # The context is as far as the network hears. The scan's limits part speech from the first 30 s of 15 pieces of music.
 START = Decoding(context=0.17, scan_least_voice=4, scan_music_steadiness=0.16)
@@ -106,10 +106,8 @@ def hear(model: Model, examples: Sequence[Example]) -> Iterator[Heard]:
 def losses(model: Model, decoding: Decoding, heard: Sequence[Heard]) -> list[float]:
     detector, found = DefaultDetector(with_decoding(model, decoding)), []
     for truth, audio, scores in heard:
-        finding, landmarks, _ = detector.verdicts(audio, [truth.token], scores.astype(float))[0][truth.measure]
-        found.append(
-            loss(truth, Measurement(Consonant(truth.token, landmarks, {truth.measure: finding}), truth.measure))
-        )
+        verdict = detector.verdicts(audio, [truth.token], scores.astype(float))[0][truth.measure]
+        found.append(loss(truth, verdict.alone(truth.token, truth.measure)))
     return found
 
 

@@ -61,14 +61,18 @@ def plot_token(
     grid = read_textgrid(path)
     sound, selection = (as_paths(audio)[0], Selection()) if audio else _origin(path)
     with in_file(path):
-        measurements = [marking.measurement for marking in read_back(*split_grid(grid), selection)[0]]
+        theirs, layers = split_grid(grid)
+        measurements = [marking.measurement for marking in read_back(theirs, layers, selection)[0]]
         if not measurements:
             raise InputError("it has no tokens of autopreasp's. Measure first, and give the new TextGrid.")
         chosen = _chosen(measurements, sum(between) / 2 if between else at, word)
         start, end = between or _view(chosen, measurements)
         if not _SHORTEST_STRETCH <= end - start <= LONGEST_STRETCH:
             raise InputError(f"a figure shows {_SHORTEST_STRETCH} to {LONGEST_STRETCH:g} s ({option('between')}).")
-        shown = [named_tier(grid, name, points=True) for name in split_names(tiers)] or _telling(grid, start, end)
+        own, statuses = zip(*map(tier_names, layers), strict=True)
+        shown = [named_tier(grid, name, points=True) for name in split_names(tiers)] or _telling(
+            grid, statuses, start, end
+        )
     if not ceiling >= _LOWEST_CEILING:
         raise InputError(f"The ceiling is in Hz, and at least {_LOWEST_CEILING} ({option('ceiling')}).")
     with load(sound, grid, origin=str(path)) as loaded:
@@ -78,7 +82,6 @@ def plot_token(
         heard = recording.read(start, end, max(round(2 * ceiling), RATE), channels[chosen.token.speaker])
     if heard.end - heard.start < _SHORTEST_STRETCH / 2:
         raise InputError(f"{sound} has no sound from {start:g} to {end:g} s. Choose another time.")
-    own = {tier_names(key)[0] for key in split_grid(grid)[1]}
     with page(width, height_cm(len(shown)), out) as figure:
         draw_panels(figure, heard, shown, own, ceiling=ceiling, grey=grey)
     return figure
@@ -113,8 +116,7 @@ def _view(chosen: Measurement, measurements: Sequence[Measurement]) -> tuple[flo
     return min(start for start, _ in views), max(end for _, end in views)
 
 
-def _telling(grid: Grid, start: float, end: float) -> list[Tier]:
-    statuses = {tier_names(key)[1] for key in split_grid(grid)[1]}
+def _telling(grid: Grid, statuses: Sequence[str], start: float, end: float) -> list[Tier]:
     return [
         tier
         for tier in grid.tiers

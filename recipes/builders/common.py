@@ -25,8 +25,8 @@ def decode_audio(data: bytes) -> np.ndarray:
     return np.frombuffer(subprocess.check_output(command, input=data), np.int16)
 
 
-def align(decoder: Decoder, samples: np.ndarray, text: str) -> list[tuple[tuple, list[tuple]]]:
-    """Return (word, its phones) pairs, each a (start, end, label). Raises RuntimeError."""
+def decode_alignment(decoder: Decoder, samples: np.ndarray, text: str) -> None:
+    """The first pass places the words, and the second their phones."""
     decoder.set_align_text(text)
     for second_pass in (False, True):
         if second_pass:
@@ -34,6 +34,11 @@ def align(decoder: Decoder, samples: np.ndarray, text: str) -> list[tuple[tuple,
         decoder.start_utt()
         decoder.process_raw(samples.tobytes(), full_utt=True)
         decoder.end_utt()
+
+
+def align(decoder: Decoder, samples: np.ndarray, text: str) -> list[tuple[tuple, list[tuple]]]:
+    """Return (word, its phones) pairs, each a (start, end, label). Raises RuntimeError."""
+    decode_alignment(decoder, samples, text)
 
     def span(entry) -> tuple[float, float, str]:
         end = min((entry.start + entry.duration) / 100, len(samples) / RATE)

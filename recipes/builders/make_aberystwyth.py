@@ -63,17 +63,7 @@ def align(decoder: Decoder, samples: np.ndarray, label: str) -> tuple[list, list
             decoder.add_word(word + "_", phones, True)
         spelled.append(word + "_")
     noise = np.random.default_rng(0).normal(0, 4, int(PAD * 16000)).astype(np.int16)
-    audio = np.concatenate([noise, samples, noise]).tobytes()
-
-    def decode() -> None:
-        decoder.start_utt()
-        decoder.process_raw(audio, full_utt=True)
-        decoder.end_utt()
-
-    decoder.set_align_text(" ".join(spelled))
-    decode()
-    decoder.set_alignment()
-    decode()
+    common.decode_alignment(decoder, np.concatenate([noise, samples, noise]), " ".join(spelled))
     length = len(samples) / 16000
 
     def span(entry, name: str) -> tuple[float, float, str]:

@@ -19,6 +19,10 @@ class Verdict(NamedTuple):
     landmarks: dict[Landmark, Moment]
     signs: Signs | None = None
 
+    def alone(self, token: Token, measure: Measure) -> Measurement:
+        """As it stands before `record` joins it with the token's other measure."""
+        return Measurement(Consonant(token, self.landmarks, {measure: self.finding}), measure)
+
 
 _UNDECIDED = {
     "preaspiration": "it is unclear whether there is any",
@@ -179,7 +183,7 @@ def record(token: Token, verdicts: Mapping[Measure, Verdict], rules: Decoding) -
     findings = {}
     for measure in sorted(verdicts, key=lambda measure: measure != "vot"):
         finding, own, _ = verdicts[measure]
-        alone = Measurement(Consonant(token, own, {measure: finding}), measure)
+        alone = verdicts[measure].alone(token, measure)
         if token.is_window and _at_edge(alone, rules.window_edge):
             finding, own, _ = refusal("it runs past the edge of the search window")
         elif (
