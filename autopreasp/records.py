@@ -128,6 +128,12 @@ class Audio:
         last = max(round((end - self.start) * self.rate), first)
         return Audio(self.samples[first:last], self.rate, self.start + first / self.rate)
 
+    def finite(self) -> "Audio":
+        """With silence in place of any sample that is infinite or not a number."""
+        if np.isfinite(self.samples).all():
+            return self
+        return replace(self, samples=np.nan_to_num(self.samples, posinf=0, neginf=0))
+
 
 @dataclass(frozen=True)
 class Token:

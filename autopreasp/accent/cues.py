@@ -62,7 +62,7 @@ def hear(audio: Audio, token: Token, burst: float, onset: float, vot_ms: float) 
 def cepstra(audio: Audio, start: float, end: float) -> Vector:
     """Mel cepstra of 25 ms frames, centred every 5 ms between two times: at least one frame, by coefficients."""
     half = len(_WINDOW) / RATE / 2
-    samples = np.diff(np.nan_to_num(audio.between(start - half, end + half).samples, posinf=0, neginf=0))
+    samples = np.diff(audio.between(start - half, end + half).finite().samples)
     frames = sliding_window_view(np.pad(samples, (0, max(len(_WINDOW) - len(samples), 0))), len(_WINDOW))[::_STEP]
     power = np.abs(np.fft.rfft(frames * _WINDOW, _SIZE)) ** 2 @ _FILTERS
     return np.log(power + 1e-7 * power.max() + 1e-20) @ _COSINES

@@ -42,7 +42,7 @@ class AcousticModel:
 
     def vowel_odds(self, recording: Recording, start: float, end: float, channel: int) -> Scores:
         """For each frame, in nats, against an obstruent or a pause. NaN in digital silence."""
-        samples = np.nan_to_num(recording.read(start, end, RATE, channel).samples, posinf=0, neginf=0)
+        samples = recording.read(start, end, RATE, channel).finite().samples
         power = mel_power(samples)
         scores, voiced = self.scores(power), np.isin(self._families, ("vowel", "approximant", "nasal"))
         odds = scores[self._families == "vowel"].max(axis=0) - scores[~voiced].max(axis=0)

@@ -39,7 +39,7 @@ def draw_panels(
     heights = [_WAVE_CM, _SPECTROGRAM_CM, *[_TIER_CM] * len(tiers)]
     wave, spectrum, *rows = figure.subplots(len(heights), sharex=True, squeeze=False, height_ratios=heights)[:, 0]
     figure.set_layout_engine("constrained", h_pad=0.02, hspace=0)
-    samples = np.nan_to_num(audio.samples, posinf=0, neginf=0)
+    samples = audio.finite().samples
     wave.plot(audio.start + (np.arange(len(samples)) + 0.5) / audio.rate, samples, "black", linewidth=0.3)
     wave.set(yticks=[], xlim=(audio.start, audio.end))
     extent = audio.start, audio.end, 0, audio.rate / 2

@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-import numpy as np
-
 from autopreasp.acoustics import REACH, acoustics_of, speech_rate
 from autopreasp.acoustics.voice import range_of
 from autopreasp.errors import InputError
@@ -27,7 +25,7 @@ def with_acoustics(
 
     def heard(token: Token, times: Sequence[float]) -> Audio:
         audio = recording.read(min(times) - REACH, max(times) + REACH, round(recording.rate), channels[token.speaker])
-        return Audio(np.nan_to_num(audio.samples, posinf=0, neginf=0), audio.rate, audio.start)
+        return audio.finite()
 
     by_speaker = defaultdict(list)
     for token in tokens:

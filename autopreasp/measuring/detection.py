@@ -98,7 +98,7 @@ def _in_stretch(
     unheard = {token: why for token in tokens if (why := _unheard(token, audio))}
     found = [Consonant.unmeasurable(token, why) for token, why in unheard.items()]
     if heard := [token for token in tokens if token not in unheard]:
-        for consonant in (model.detector if isinstance(model, LoadedModel) else model).detect(_finite(audio), heard):
+        for consonant in (model.detector if isinstance(model, LoadedModel) else model).detect(audio.finite(), heard):
             found.append(
                 replace(consonant, findings={m.measure: _within(m, *edges).finding for m in consonant.measurements})
             )
@@ -129,7 +129,7 @@ def scan(
 
 def _stops_in(model: LoadedModel, measures: Sequence[Measure], audio: Audio) -> list[Token]:
     assert isinstance(model.detector, Scanner)
-    return model.detector.scan(_finite(audio), measures)
+    return model.detector.scan(audio.finite(), measures)
 
 
 def _stretches(tokens: Sequence[Token], detector: Detector) -> Iterator[tuple[float, float, list[Token]]]:
@@ -162,14 +162,6 @@ def _unheard(token: Token, audio: Audio) -> str:
     if not np.isfinite(spread):
         return "the recording holds invalid samples here"
     return "the recording is silent here" if spread < 1e-4 * min(float(np.abs(samples).max()), 1) + 1e-9 else ""
-
-
-def _finite(audio: Audio) -> Audio:
-    return (
-        audio
-        if np.isfinite(audio.samples.sum())
-        else replace(audio, samples=np.nan_to_num(audio.samples, posinf=0, neginf=0))
-    )
 
 
 def _within(measurement: Measurement, start: float, end: float) -> Measurement:

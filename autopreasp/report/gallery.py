@@ -46,7 +46,7 @@ def _cards(result: Standing, indices: Sequence[int]) -> Iterator[Card]:
 
 
 def _media(audio: Audio, measurement: Measurement) -> Card:
-    samples = np.nan_to_num(audio.samples, posinf=0, neginf=0)
+    samples = audio.finite().samples
     picture, sound = io.BytesIO(), io.BytesIO()
     Image.fromarray((255 * (1 - spectrogram(samples)[::-1])).astype(np.uint8)).save(picture, "JPEG", quality=70)
     soundfile.write(sound, 0.9 * samples / (np.abs(samples).max() or 1), RATE, "PCM_16", format="WAV")

@@ -85,8 +85,8 @@ def _words(decoder: Decoder, audio: Audio) -> list[Interval]:
 
 
 def _decode(decoder: Decoder, audio: Audio) -> None:
-    samples = np.nan_to_num(audio.samples, posinf=0, neginf=0)
-    samples -= samples.mean()
+    samples = audio.finite().samples
+    samples = samples - samples.mean()
     samples = np.pad(samples * (20_000 / max(np.abs(samples).max(), 1e-12)), round(_MARGIN * RATE))
     # Digital silence has no logarithm, and would drag the cepstral mean far from any speech.
     samples += 3 * np.random.default_rng(0).standard_normal(len(samples), np.float32)

@@ -68,6 +68,6 @@ def speech_left_over(audio: Audio, words: Sequence[Interval]) -> bool:
 
 def _decibels(audio: Audio) -> NDArray[np.float64]:
     size = audio.rate // _FRAMES_A_SECOND
-    emphasised = np.diff(np.nan_to_num(audio.samples, posinf=0, neginf=0))
+    emphasised = np.diff(audio.finite().samples)
     frames = emphasised[: len(emphasised) // size * size].reshape(-1, size)
     return 10 * np.log10(np.square(frames).mean(axis=1, dtype=np.float64) + 1e-14)

@@ -95,7 +95,7 @@ def _write(drawn: Sequence[Drawn], folder: Path) -> None:
                 start = automatic.token.phone.middle - SLOT / 2
                 audio = loaded.recording.read(start, start + SLOT, _RATE, channels[automatic.token.speaker])
                 slot = slots[index, max(round((audio.start - start) * _RATE), 0) :][: len(audio.samples)]
-                slot[:] = np.nan_to_num(audio.samples[: len(slot)], posinf=0, neginf=0)
+                slot[:] = audio.finite().samples[: len(slot)]
                 rows[index] = to_row(automatic, result.entry.name, result.entry.speaker, automatic)
     slots *= _PEAK / np.maximum(np.abs(slots).max(axis=1, keepdims=True), 1e-9)
     sound = io.BytesIO()
